@@ -1,0 +1,62 @@
+"""The one table type, shared by labels, training examples and results."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+Box = tuple[float, float, float, float]  # x0, y0, x1, y1 from the top left
+Image = NDArray[np.uint8]  # [height, width], grey
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    box: Box
+    cell: int | None = None  # indexes Table.cells
+    confidence: float = 1.0  # of the text
+
+
+@dataclass(slots=True)
+class Cell:
+    row: int
+    col: int
+    rowspan: int = 1
+    colspan: int = 1
+    text: str = ""
+    header: bool | None = None  # None where a label does not say
+    box: Box | None = None
+    confidence: float | None = None
+
+
+@dataclass
+class Table:
+    cells: list[Cell] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+    page: int = 1
+    box: Box | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns."""
+        return (
+            max((cell.row + cell.rowspan for cell in self.cells), default=0),
+            max((cell.col + cell.colspan for cell in self.cells), default=0),
+        )
+
+
+@dataclass
+class Example:
+    """A labelled table and the image that its boxes refer to."""
+
+    image: Image
+    table: Table
+    origin: str = ""  # file and record, for messages
+    repaired_boxes: int = 0  # word boxes that had to be clamped to the image
+
+
+def box_array(words: list[Word]) -> NDArray[np.float32]:
+    """The words' boxes as [word, 4]."""
+    return np.array([word.box for word in words], np.float32).reshape(-1, 4)

@@ -1,0 +1,1 @@
+"""Read tables from scans and PDFs."""
