@@ -1,0 +1,45 @@
+"""What is wrong with a piece of data, in the one form that `check` and training both report."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tablegraph_data.errors import InputError
+
+MAX_PROBLEMS_IN_MESSAGE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    origin: str  # file and record
+    field: str
+    expected: str
+    found: str
+    remedy: str
+    repaired: bool = False  # the example can be used all the same
+
+    def __str__(self) -> str:
+        return f"{self.origin}: {self.field}: expected {self.expected}, found {self.found}.\n{self.remedy}"
+
+
+class DataError(InputError):
+    """Data that cannot be used, with every reason why."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        lines = [str(problem) for problem in self.problems[:MAX_PROBLEMS_IN_MESSAGE]]
+        if (hidden := len(self.problems) - MAX_PROBLEMS_IN_MESSAGE) > 0:
+            lines.append(f"`tablegraph check` lists {hidden:,} more.")
+        return "\n".join(lines)
+
+
+def unusable(origin: object, field: str, expected: str, found: str, remedy: str) -> DataError:
+    return DataError(Problem(str(origin), field, expected, found, remedy))
+
+
+def require_version(origin: str, found: object, newest: int) -> None:
+    if isinstance(found, int) and found > newest:
+        raise unusable(origin, "version", f"at most {newest}", str(found), "Upgrade tablegraph to read this file.")
