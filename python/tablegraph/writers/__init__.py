@@ -1,0 +1,1 @@
+"""Tables as CSV, JSON, HTML, Markdown and XLSX, and the report that shows them beside their scans."""

@@ -1,0 +1,47 @@
+"""CSV that a spreadsheet can open without running any of it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from tablegraph.writers.grid import text_rows, title
+from tablegraph_data.table import Table
+
+# Spreadsheets in many countries also split a line at semicolons and tabs.
+_FORMULA_START = re.compile(r"(?:^\s*|(?<=[;\t\r\n]))[-+=@－＋＝＠][^;\t\r\n]*")
+_ONLY_SIGNS = re.compile(r"[-+=@－＋＝＠–—/.*\s]+")
+_SIGNED_FIGURE = re.compile(
+    r"""
+    \s* [-+－＋] \ ? (?: [$€£¥] \ ? )? \.? \d
+    (?: [\w\s.,%‰°±$€£¥†‡'’–−()\[\]]    # more figures, units and brackets, but no operator
+      | (?<= [eE(\[] ) [-+] (?= \.? \d )    # -1e-5, -0.5 (-0.9, -0.1), -3 to -1
+      | (?: (?<= ,\  ) | (?<= to\  ) ) [-+] (?= \.? \d )
+    )*
+    \** \s*                              # marks of significance
+    """,
+    re.VERBOSE,
+)
+_CALL = re.compile(r"[A-Za-z]\w*\(")
+
+
+def _defused(match: re.Match[str]) -> str:
+    text = match[0]
+    is_harmless = _ONLY_SIGNS.fullmatch(text) or (_SIGNED_FIGURE.fullmatch(text) and not _CALL.search(text))
+    return text if is_harmless else "'" + text
+
+
+def table_to_csv(table: Table) -> str:
+    buffer = io.StringIO()
+    rows = ([_FORMULA_START.sub(_defused, text) for text in row] for row in text_rows(table))
+    csv.writer(buffer, lineterminator="\n").writerows(rows)
+    return buffer.getvalue()
+
+
+def document(tables: Iterable[Table], count: int) -> Iterator[str]:
+    for number, table in enumerate(tables, 1):
+        if count > 1:
+            yield "\n" * (number > 1) + f"# {title(number, table)}\n"
+        yield table_to_csv(table)
