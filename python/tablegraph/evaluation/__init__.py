@@ -1,0 +1,1 @@
+"""Scoring predicted tables against labelled ones."""
