@@ -1,0 +1,70 @@
+"""Connected pieces of a mask, and the small array operations that the other steps share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph_data.table import Image
+
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Boxes = NDArray[np.int32]  # [box, 4]: x0, y0, x1, y1, the ends excluded
+
+
+class Blobs:
+    """The connected pieces of a mask. Blob `i` has the value `i + 1` in `labels`."""
+
+    def __init__(self, mask: NDArray) -> None:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=8)
+        self.labels: NDArray = labels
+        self.x0, self.y0, self.width, self.height, self.area = np.asarray(stats[1:]).T
+        self.x1, self.y1 = self.x0 + self.width, self.y0 + self.height
+        self.boxes: Boxes = np.stack([self.x0, self.y0, self.x1, self.y1], axis=1)
+
+    def __len__(self) -> int:
+        return len(self.area)
+
+    def window(self, index: int) -> tuple[slice, slice]:
+        return slice(self.y0[index], self.y1[index]), slice(self.x0[index], self.x1[index])
+
+    def mask(self, chosen: Flags) -> Flags:
+        """The pixels of the chosen blobs."""
+        mask = np.zeros(self.labels.shape, bool)
+        for index in np.flatnonzero(chosen):
+            window = self.window(index)
+            mask[window] |= self.labels[window] == index + 1
+        return mask
+
+    def overlap(self, mask: NDArray) -> Indices:
+        """How many pixels of each blob lie in the mask."""
+        return np.bincount(self.labels[mask.view(bool)], minlength=len(self) + 1)[1:]
+
+
+def morph(image: NDArray, operation: int, width: float, height: float) -> Image:
+    """A morphological operation with a rectangle, made odd so that nothing shifts."""
+    kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
+    # Open and close treat the outside as neutral by default, which would make any ink at an edge look long.
+    return np.asarray(cv2.morphologyEx(image.view(np.uint8), operation, kernel, borderType=cv2.BORDER_REPLICATE))
+
+
+def enclose(boxes: Boxes) -> tuple[int, int, int, int]:
+    return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+
+
+def paint(shape: tuple[int, ...], boxes: NDArray) -> Image:
+    """A mask with the boxes filled."""
+    canvas = np.zeros(shape, np.uint8)
+    for x0, y0, x1, y1 in np.maximum(boxes, 0).astype(int).tolist():
+        canvas[y0:y1, x0:x1] = 1
+    return canvas
+
+
+def groups(keys: NDArray) -> Iterator[Indices]:
+    """The positions that share each key."""
+    order = np.argsort(keys, kind="stable")
+    if len(order):
+        yield from np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)

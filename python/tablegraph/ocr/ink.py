@@ -1,0 +1,91 @@
+"""Separates ink from paper, at a resolution that suits the size of the text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tablegraph.ocr.blobs import Blobs, Flags, morph
+from tablegraph_data.table import Image
+
+WORKING_HEIGHT = 16  # pixels that a digit is scaled to, unless it is near that already
+NEAR_ENOUGH = (12, 22)
+MAX_WORKING_PIXELS = 40_000_000
+FAINTEST_INK = 36  # of 255; anything lighter is grain or shading
+
+
+@dataclass
+class Ink:
+    """An image as ink on clean paper, whatever its fills and lighting were."""
+
+    strength: Image  # 0 is paper, 255 is full ink
+    mask: Flags
+    unit: float  # the height of a digit, in working pixels
+    scale: tuple[float, float]  # working pixels for each of the input's, along x and y
+
+
+def find_ink(image: Image) -> Ink:
+    height = text_height(image)
+    scale = 1.0 if NEAR_ENOUGH[0] <= height <= NEAR_ENOUGH[1] else WORKING_HEIGHT / height
+    scale = min(scale, max(1.0, (MAX_WORKING_PIXELS / image.size) ** 0.5))
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    working = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA))
+    unit = height * scale
+    strength = _contrast(working, unit)
+    light_text = _light_text_zones(working, unit)
+    if light_text is not None:
+        np.copyto(strength, _contrast(255 - working, unit), where=light_text)
+    # Closing follows the brightest grain, so grainy paper shows as a veil of ink.
+    veil = float(np.median(strength[::5, ::5]))
+    nearby_peak = morph(strength, cv2.MORPH_DILATE, unit / 2, unit / 2)
+    mask = (strength > max(FAINTEST_INK, min(2.5 * veil, 128))) & (
+        strength > cv2.convertScaleAbs(nearby_peak, alpha=0.4)
+    )
+    return Ink(strength, mask, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
+
+
+def text_height(image: Image) -> float:
+    """The height of the commonest text's digits and capitals, in pixels."""
+    _, dark = cv2.threshold(image, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    masks = [dark, 1 - dark] if cv2.countNonZero(dark) > 0.2 * dark.size else [dark]
+    heights = np.concatenate([_letter_heights(Blobs(mask)) for mask in masks])
+    if not len(heights):
+        return WORKING_HEIGHT
+    sizes, counts = np.unique(heights, return_counts=True)
+    alike = ((sizes >= 0.8 * sizes[:, None]) & (sizes <= 1.2 * sizes[:, None])) @ counts
+    # Specks outnumber letters and frames outsize them, so both number and size count.
+    common = sizes[np.argmax((alike - 0.95) * np.minimum(alike, 5) * sizes**1.5)]
+    return float(np.percentile(heights[(heights >= 0.7 * common) & (heights <= 1.55 * common)], 75, method="lower"))
+
+
+def _letter_heights(blobs: Blobs) -> np.ndarray:
+    filled = blobs.area / (blobs.width * blobs.height)
+    shaped = (blobs.width < 6 * blobs.height) & (blobs.height < 6 * blobs.width)
+    return blobs.height[(blobs.height >= 4) & shaped & (filled > 0.15) & (filled < 0.76)]
+
+
+def _contrast(image: Image, unit: float) -> Image:
+    """How much darker each pixel is than the paper or fill around it."""
+    paper = morph(image, cv2.MORPH_CLOSE, 1.25 * unit, 1.25 * unit)
+    return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, 96), scale=255))
+
+
+def _light_text_zones(image: Image, unit: float) -> Flags | None:
+    """Where the text is lighter than its fill, if anywhere."""
+    tinted = image < 0.8 * np.percentile(image[::3, ::3], 99.9)
+    if not morph(tinted, cv2.MORPH_ERODE, unit, 0.3 * unit).any():
+        return None
+    bright = Blobs(~tinted)
+    letters = bright.mask(
+        (bright.height < 2.5 * unit) & (bright.area < np.maximum(0.7 * bright.width * bright.height, unit**2))
+    )
+    fills = morph(tinted | letters, cv2.MORPH_OPEN, 2 * unit, 1.3 * unit).view(bool)
+    if not fills.any():
+        return None
+    # Text is the minority on its fill, so it pulls the mean away from the median, towards its own shade.
+    fill_shade = cv2.medianBlur(image, int(1.5 * unit) | 1)
+    deviation = cv2.subtract(image, fill_shade, dtype=cv2.CV_32F) * fills
+    lighter = cv2.blur(deviation, (int(4 * unit), int(1.5 * unit))) > 2
+    return fills & lighter

@@ -1,0 +1,32 @@
+"""Finds the ruling lines in the ink, so that they are never read as text."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from tablegraph.ocr.blobs import Blobs, Flags, morph
+from tablegraph.ocr.ink import Ink
+
+
+def find_rules(ink: Ink) -> tuple[Flags, Flags]:
+    """The pixels of horizontal rules and of vertical rules."""
+    unit = ink.unit
+    level = Blobs(morph(ink.mask, cv2.MORPH_OPEN, 2.1 * unit, 1))
+    # Serifs that run together make a long stroke too, but letters stand on it all along.
+    is_bare = _contact(level, ink.mask, 1, 5) < 0.3 * level.width
+    horizontal = level.mask((is_bare | (level.width > 8 * unit)) & (level.area < 1.3 * unit * level.width))
+    upright = Blobs(morph(ink.mask, cv2.MORPH_OPEN, 1, 1.45 * unit))
+    beside_level = morph(horizontal, cv2.MORPH_DILATE, 3, 3)
+    joins_rule = upright.overlap(beside_level) > 0
+    is_bare = _contact(upright, ink.mask & ~horizontal, 5, 1) < 0.15 * upright.height
+    is_thin = upright.area < 0.2 * unit * upright.height
+    is_rule = (upright.height > 4 * unit) | (is_bare & (joins_rule | (is_thin & (upright.height > 1.7 * unit))))
+    return horizontal, upright.mask(is_rule)
+
+
+def _contact(strokes: Blobs, mask: Flags, width: int, height: int) -> np.ndarray:
+    """The length along which other ink stands out from each stroke, beyond its ragged edge."""
+    inside = strokes.labels > 0
+    fringe = morph(inside, cv2.MORPH_DILATE, max(1, width - 2), max(1, height - 2)).view(bool)
+    return strokes.overlap(morph(mask & ~fringe, cv2.MORPH_DILATE, width, height).view(bool) & inside)
