@@ -23,9 +23,12 @@ _WIDEST_COLUMN = 60  # characters; longer text wraps
 
 _NUMBER = re.compile(r"[-−+]?(?P<whole>0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+|(?=\.))(?:\.(?P<decimals>\d+))?", re.ASCII)
 # Figures that can be read in one convention only: 12.5 or 1,234.567, against 12,5 or 1.234,567.
-_ONE_CONVENTION = r"\D?(?:\d+{point}(?:\d\d?|\d{{4,}})|0{point}\d+|\d{{1,3}}(?:{group}\d{{3}})+(?:{point}\d+|{group}\d{{3}}))\D{{0,2}}"
-_SHOWS_DECIMAL_POINT = re.compile(_ONE_CONVENTION.format(point=r"\.", group=","))
-_SHOWS_DECIMAL_COMMA = re.compile(_ONE_CONVENTION.format(point=",", group=r"\."))
+_ONE_CONVENTION = r"""\D? (?: \d+ {point} (?: \d\d? | \d{{4,}} )
+                            | 0 {point} \d+
+                            | \d{{1,3}} (?: {group} \d\d\d )+ (?: {point} \d+ | {group} \d\d\d )
+                          ) \D{{0,2}}"""
+_SHOWS_DECIMAL_POINT = re.compile(_ONE_CONVENTION.format(point=r"\.", group=","), re.VERBOSE)
+_SHOWS_DECIMAL_COMMA = re.compile(_ONE_CONVENTION.format(point=",", group=r"\."), re.VERBOSE)
 
 Style = Callable[[bool, str], Format]  # from whether the cell is a header, and its number format
 
@@ -75,7 +78,7 @@ def _write_sheet(sheet: Worksheet, table: Table, style: Style) -> None:
 
 def _has_decimal_commas(table: Table) -> bool:
     texts = [cell.text for cell in table.cells]
-    commas = sum(1 for text in texts if "," in text or "." in text if _SHOWS_DECIMAL_COMMA.fullmatch(text))
+    commas = sum(1 for text in texts if _SHOWS_DECIMAL_COMMA.fullmatch(text))
     return commas > 0 and commas >= sum(1 for text in texts if _SHOWS_DECIMAL_POINT.fullmatch(text))
 
 

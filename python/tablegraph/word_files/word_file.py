@@ -1,0 +1,132 @@
+"""Fits a file's words to the page that they are meant for, or says why they do not fit."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph.word_files.page import WordPage
+from tablegraph_data.errors import InputError
+from tablegraph_data.table import Image, Word
+
+MAX_WORDS = 50_000  # a page
+
+_SIZE_TOLERANCE = 0.02
+_STRAY_SHARE = 0.2
+_STRAYS_ALWAYS_ALLOWED = 2
+_INK_CONTRAST = 32
+_SAMPLED_WORDS = 100
+_OTHER_SIZE = "The boxes belong to another size of image. Run the OCR on this very image, or scale them to it."
+
+Boxes = NDArray[np.float64]  # [word, 4]
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class WordFile:
+    name: str  # for messages
+    pages: dict[int | None, WordPage]  # the key is None where the file does not number its pages
+
+    def for_page(
+        self, page: int, width: float, height: float, *, image: Image | None = None, rescale: bool = False
+    ) -> list[Word]:
+        """Fresh words, each inside a page of this size.
+
+        Give the page's `image`, at any resolution, to have boxes from a smaller copy refused too. `rescale` is for a
+        PDF, which OCR may have seen at any resolution: boxes are scaled from the page size that the file states.
+        """
+        source = self._page(page)
+        place = self.name if page == 1 else f"{self.name}, page {page}"
+        given = [word for word in source.words if not word.text.isspace()]
+        if not given:
+            return []
+        if len(given) > MAX_WORDS:
+            raise InputError(f"{place}: {len(given):,} words are over the limit of {MAX_WORDS:,} a page. Split it.")
+        boxes = np.array([word.box for word in given]) * np.tile(_scale(source, width, height, rescale, place), 2)
+        _check_fit(boxes, width, height, place)
+        if image is not None and _ink_is_larger(boxes * (image.shape[1] / width), image):
+            raise InputError(f"{place}: many boxes lie on blank paper, but meet ink when enlarged. {_OTHER_SIZE}")
+        clamped = _clamped(boxes, width, height)
+        repaired = np.flatnonzero((np.abs(clamped - boxes) > 1).any(axis=1))
+        if len(repaired):
+            message = "%s: clamped %d stray word box(es) to the page; the first is that of %r"
+            logger.warning(message, place, len(repaired), given[repaired[0]].text[:40])
+        return [
+            Word(word.text, tuple(box), confidence=word.confidence)
+            for word, box in zip(given, clamped.tolist(), strict=True)
+        ]
+
+    def _page(self, page: int) -> WordPage:
+        if None not in self.pages:
+            if self.pages and page not in self.pages:
+                logger.warning("%s has no words for page %d", self.name, page)
+            return self.pages.get(page, WordPage())
+        if page != 1:
+            raise InputError(
+                f"{self.name}: no word names its page, so all are on page 1, and page {page} has none. "
+                f'Add a key such as "page": {page} to each word, or read page 1 alone.'
+            )
+        return self.pages[None]
+
+
+def _scale(source: WordPage, width: float, height: float, rescale: bool, place: str) -> tuple[float, float]:
+    if source.size is None or min(source.size) <= 0:
+        return 1, 1
+    across, down = width / source.size[0], height / source.size[1]
+    if (rescale or not source.in_pixels) and abs(across / down - 1) <= _SIZE_TOLERANCE:
+        return across, down
+    if max(abs(across - 1), abs(down - 1)) <= _SIZE_TOLERANCE:
+        return 1, 1
+    raise InputError(
+        f"{place}: made for a page of {source.size[0]:g} x {source.size[1]:g}, "
+        f"but this one is {width:g} x {height:g}. {_OTHER_SIZE}"
+    )
+
+
+def _is_most_or_many(flags: NDArray[np.bool_]) -> bool:
+    return bool(flags.all() or flags.sum() > max(_STRAYS_ALWAYS_ALLOWED, _STRAY_SHARE * len(flags)))
+
+
+def _check_fit(boxes: Boxes, width: float, height: float, place: str) -> None:
+    centres = boxes[:, :2] / 2 + boxes[:, 2:] / 2
+    outside = ((centres < 0) | (centres > (width, height))).any(axis=1)
+    if _is_most_or_many(outside):
+        raise InputError(
+            f"{place}: {outside.sum()} of {len(boxes)} words lie outside the page of {width:g} x {height:g}, "
+            f"reaching {boxes[:, 2].max():g} x {boxes[:, 3].max():g}. {_OTHER_SIZE}"
+        )
+    if boxes.max() <= 1.5 < min(width, height):
+        raise InputError(f"{place}: the boxes are fractions of the page. Multiply them by its width and height.")
+    inverted = (boxes[:, 2:] < boxes[:, :2]).any(axis=1)
+    if _is_most_or_many(inverted):
+        raise InputError(
+            f"{place}: {inverted.sum()} of {len(boxes)} boxes end before they start. "
+            "Write them as [x0, y0, x1, y1] from the top left, not with a width and a height."
+        )
+
+
+def _ink_is_larger(boxes: Boxes, image: Image) -> bool:
+    """Whether many boxes lie on blank paper, although one enlargement would put nearly all of them on ink."""
+    room = min(image.shape[::-1] / np.percentile(boxes[:, 2:], 95, axis=0).clip(1))
+    sample = boxes[:: len(boxes) // _SAMPLED_WORDS + 1]
+    if room < 1.1 or not _is_most_or_many(_blank(sample, image)):
+        return False
+    scales = np.geomspace(1.1, room, 100)
+    return any(_blank(sample * scale, image).mean() <= _STRAY_SHARE / 4 for scale in scales)
+
+
+def _blank(boxes: Boxes, image: Image) -> NDArray[np.bool_]:
+    edges = _clamped(boxes, *image.shape[::-1]).astype(int).tolist()
+    return np.array([np.ptp(image[max(y0 - 1, 0) : y1 + 1, x0 : x1 + 1]) < _INK_CONTRAST for x0, y0, x1, y1 in edges])
+
+
+def _clamped(boxes: Boxes, width: float, height: float) -> Boxes:
+    """Inside the page, the right way round, and never without area."""
+    corners = np.sort(boxes.reshape(-1, 2, 2), axis=1)  # [word, corner, axis]
+    starts = corners[:, 0].clip(0, (width - 1, height - 1))
+    ends = np.where(corners[:, 1] > starts, corners[:, 1], starts + 1).clip(0, (width, height))
+    return np.hstack([starts, ends])
