@@ -1,0 +1,123 @@
+"""Checks that boxes belong to their image. A few strays are clamped; a systematic misfit is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph_data.problems import Problem
+from tablegraph_data.table import Box, Cell, Example, Image, Word, box_array
+
+OVERHANG_PIXELS = 3  # loose boxes of a tight crop reach this far over its edge: clamped and counted, not listed
+MAX_STRAY_SHARE = 0.2
+ALWAYS_ALLOWED_STRAYS = 2
+MIN_HEIGHT_PIXELS = 1.5
+MIN_CONTRAST = 16  # grey levels
+INK_SAMPLE = 32  # words
+
+_RESCALE = "They seem to be at another scale. Give boxes in pixels of this very image, from its top left."
+
+
+def check_boxes(example: Example) -> list[Problem]:
+    table = example.table
+    problems, clamped = _check_and_clamp(example, "words", table.words)
+    example.repaired_boxes += clamped
+    if all(problem.repaired for problem in problems):
+        cell_problems, clamped = _check_and_clamp(example, "cells", table.cells)
+        problems += cell_problems
+        if not table.words:
+            example.repaired_boxes += clamped
+    if table.box is not None:
+        table.box = _as_box(_clamped(np.array([table.box]), example.image)[0])
+    return problems
+
+
+def _as_box(edges: NDArray[np.floating]) -> Box:
+    x0, y0, x1, y1 = edges.tolist()
+    return x0, y0, x1, y1
+
+
+def _clamped(boxes: NDArray[np.float64], image: Image) -> NDArray[np.float64]:
+    size = np.array(image.shape[::-1])
+    corners = np.sort(np.nan_to_num(boxes).reshape(-1, 2, 2), axis=1).clip(0, size)  # [box, corner, axis]
+    return corners.reshape(-1, 4)
+
+
+def _check_and_clamp(example: Example, field: str, items: Sequence[Word] | Sequence[Cell]) -> tuple[list[Problem], int]:
+    numbers = [number for number, item in enumerate(items) if item.box is not None]
+    if not numbers:
+        return [], 0
+    boxes = np.array([items[number].box for number in numbers], np.float64)
+    clamped = _clamped(boxes, example.image)
+    if misfit := _misfit(example, field, boxes, clamped):
+        return [misfit], 0
+    problems = []
+    height, width = example.image.shape
+    strays = np.flatnonzero((boxes != clamped).any(axis=1))
+    for stray in strays:
+        number = numbers[stray]
+        if not np.abs(boxes[stray] - clamped[stray]).max() <= OVERHANG_PIXELS:
+            expected = f"[x0, y0, x1, y1] inside the {width} x {height} image"
+            found, remedy = str(boxes[stray].tolist()), "It lies outside or is inverted, and is clamped. Correct it."
+            problems.append(Problem(example.origin, f"{field}[{number}].box", expected, found, remedy, repaired=True))
+        items[number].box = _as_box(clamped[stray])
+    return problems, len(strays)
+
+
+def _misfit(example: Example, field: str, boxes: NDArray[np.float64], clamped: NDArray[np.float64]) -> Problem | None:
+    height, width = example.image.shape
+    allowed = min(max(ALWAYS_ALLOWED_STRAYS, MAX_STRAY_SHARE * len(boxes)), len(boxes) - 1)
+    if (inverted := int((boxes[:, 2:] < boxes[:, :2]).any(axis=1).sum())) > allowed:
+        found = f"{inverted} of {len(boxes)} that end before they start"
+        remedy = "Give two corners, top left first, not a corner and a size."
+        return Problem(example.origin, field, "boxes as [x0, y0, x1, y1]", found, remedy)
+    is_inside = (boxes[:, :2] < (width, height)) & (boxes[:, 2:] > 0) & np.isfinite(boxes).all(axis=1, keepdims=True)
+    if (outside := len(boxes) - int(is_inside.all(axis=1).sum())) > allowed:
+        right, bottom = boxes[:, 2:].max(axis=0)
+        found = f"{outside} of {len(boxes)} outside it, reaching to {right:.6g} x {bottom:.6g}"
+        return Problem(example.origin, field, f"boxes inside the {width} x {height} image", found, _RESCALE)
+    if (tallest := (clamped[:, 3] - clamped[:, 1]).max()) < MIN_HEIGHT_PIXELS:
+        return Problem(example.origin, field, "boxes in pixels", f"none higher than {tallest:.3g}", _RESCALE)
+    return None
+
+
+def _has_ink(patch: Image) -> bool:
+    return patch.size > 0 and int(patch.max()) - int(patch.min()) >= MIN_CONTRAST
+
+
+def check_ink(example: Example) -> list[Problem]:
+    """Boxes that are too small for their image stay inside it, so only the pixels can tell."""
+    return _check_word_ink(example) if example.table.words else _check_cell_extent(example)
+
+
+def _check_word_ink(example: Example) -> list[Problem]:
+    image, words = example.image, example.table.words
+    sample = words[:: -(-len(words) // INK_SAMPLE)]
+    windows = (box_array(sample) + (-1, -1, 2, 2)).clip(0).astype(int)
+    blank = sum(not _has_ink(image[y0:y1, x0:x1]) for x0, y0, x1, y1 in windows.tolist())
+    if blank <= ALWAYS_ALLOWED_STRAYS or not _has_ink(image):
+        return []
+    right, bottom = box_array(words)[:, 2:].max(axis=0).astype(int)
+    falls_short = right < 0.9 * image.shape[1] and bottom < 0.9 * image.shape[0]
+    if blank < (0.15 if falls_short else 0.4) * len(sample):
+        return []
+    found = f"{blank} of {len(sample)} sampled ones on blank paper"
+    return [Problem(example.origin, "words", "boxes on ink", found, _RESCALE + " Or the label is another image's.")]
+
+
+def _check_cell_extent(example: Example) -> list[Problem]:
+    """A cropped table's cells, scaled down, start at the corner and stop equally short on both axes."""
+    image = example.image
+    boxes = np.array([cell.box for cell in example.table.cells if cell.box is not None]).reshape(-1, 4)
+    if len(boxes) == 0 or example.table.box is not None:
+        return []
+    start, end = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+    reach = (start + end) / image.shape[::-1]  # 1 for a table with even margins
+    right, bottom = end.astype(int) + OVERHANG_PIXELS
+    if reach.max() > 0.8 or np.ptp(reach) > 0.03 or not _has_ink(image[bottom:, right:]):
+        return []
+    expected = f"boxes that cover the {image.shape[1]} x {image.shape[0]} image"
+    remedy = _RESCALE + " If the table is only a part of the image, give its `box`."
+    return [Problem(example.origin, "cells", expected, f"that they end at {end[0]:.6g} x {end[1]:.6g}", remedy)]

@@ -1,0 +1,194 @@
+"""Makes the words of a corrected result follow its cells.
+
+People correct a result by editing `cells`. That leaves each word's `cell` stale: deleting one cell shifts every
+later index, and moving text leaves its word behind. The cells' text says where words belong, and the old boxes say
+which of several equal words is meant.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from statistics import median
+
+from rapidfuzz.fuzz import partial_ratio
+
+from tablegraph_data.cell_words import covering_boxes
+from tablegraph_data.checks.grid import is_result
+from tablegraph_data.problems import Problem
+from tablegraph_data.table import Box, Table, Word
+
+MIN_SIMILARITY = 60  # of 100, between a misread word and its corrected text
+_FAR = 1e6
+_TAKEN = "\0"
+
+
+def _letters(text: str) -> str:
+    """Spaces and dot leaders depend on how words were joined."""
+    return "".join(text.split()).replace(".", "").replace("…", "").replace("·", "")
+
+
+def follow_corrections(table: Table, origin: str) -> list[Problem]:
+    linked: dict[int, str] = defaultdict(str)
+    for word in table.words:
+        if word.cell is not None:
+            linked[word.cell] += word.text
+    linked = {number: _letters(text) for number, text in linked.items()}
+    written = [_letters(cell.text) for cell in table.cells]
+    differing = {
+        number
+        for number, text in enumerate(written)
+        if text != (words := linked.get(number, "")) and sorted(text) != sorted(words)
+    }
+    dangling = [number for number in linked if not 0 <= number < len(written)]
+    if not (differing or dangling) or not any(written) or not any(linked.values()):
+        return []
+    if dangling and not is_result(table):
+        return []  # a plain mistake, which the check of the links reports
+
+    unclaimed = {written[number] for number in differing} - {""}
+    displaced = sorted(number for number in differing if written[number] and linked.get(number) in unclaimed)
+    if not any(cell.box for cell in table.cells):
+        remedy = "Cells were added, deleted or edited without the words' `cell`. Correct that, or give cells boxes."
+        return [
+            Problem(origin, f"cells[{number}].text", f"its words, {linked[number]!r}", repr(written[number]), remedy)
+            for number in displaced[:1]
+        ]
+
+    renumbered = bool(dangling or displaced) or max(linked) in differing
+    _Relinker(table, differing, renumbered).relink()
+    remedy = "Cells were deleted, so words are matched to the cells' text and boxes. Nothing needs doing if so."
+    expected = f"0 to {len(written) - 1} or null"
+    return [Problem(origin, "words[].cell", expected, str(max(dangling)), remedy, repaired=True)] if dangling else []
+
+
+def _regions(table: Table) -> list[Box]:
+    """Where each cell lies now. A widened cell's box is too small and a new cell has none, so lines fill in."""
+    extents: dict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
+    lines = [((cell.col, cell.colspan), (cell.row, cell.rowspan)) for cell in table.cells]
+    for cell, axes in zip(table.cells, lines, strict=True):
+        for axis, (start, span) in enumerate(axes):
+            if cell.box and span == 1:
+                extents[axis, start].append((cell.box[axis], cell.box[axis + 2]))
+    bands = {line: tuple(map(median, zip(*edges, strict=True))) for line, edges in extents.items()}
+    regions = []
+    for cell, axes in zip(table.cells, lines, strict=True):
+        limits = []
+        for axis, (start, span) in enumerate(axes):
+            edges = list(cell.box[axis::2]) if cell.box else []
+            if span > 1 or not edges:
+                edges += [*bands.get((axis, start), ()), *bands.get((axis, start + span - 1), ())]
+            limits.append((min(edges, default=-_FAR), max(edges, default=_FAR)))
+        regions.append((limits[0][0], limits[1][0], limits[0][1], limits[1][1]))
+    return regions
+
+
+def _gaps(word: Word, region: Box) -> tuple[float, float]:
+    x0, y0, x1, y1 = word.box
+    return max(region[0] - x1, x0 - region[2], 0), max(region[1] - y1, y0 - region[3], 0)
+
+
+class _Relinker:
+    """Gives out the cells' text to the words, from the surest evidence to the weakest."""
+
+    def __init__(self, table: Table, differing: set[int], renumbered: bool) -> None:
+        self.table, self.renumbered, self.is_result = table, renumbered, is_result(table)
+        self.regions = _regions(table)
+        # New cells have no box, and get their words by text alone.
+        known = [region if cell.box else None for cell, region in zip(table.cells, self.regions, strict=True)]
+        self.covering = covering_boxes(table.words, known)
+        self.pending = [
+            number
+            for number, word in enumerate(table.words)
+            if word.cell is None or word.cell in differing or (renumbered and word.cell != self.covering[number])
+        ]
+        self.homes = self.covering if renumbered else [word.cell for word in table.words]
+        self.letters = [_letters(word.text) for word in table.words]
+        self.unread = {number: _letters(cell.text) for number, cell in enumerate(table.cells)}
+        self.retyped: set[int] = set()  # cells whose unread text is a correction of a word in them
+        self.stale_text: set[int] = set()
+
+    def relink(self) -> None:
+        words, doubtful = self.table.words, list(self.pending)
+        for number in sorted(set(range(len(words))).difference(doubtful)):
+            self._take(number, words[number].cell)
+        self.pending.sort(key=lambda number: -len(self.letters[number]))  # "1" must not take a part of "12"
+        steps = (self._stays, self._was_relinked, self._moved_whole, self._was_retyped, self._moved_retyped)
+        for step in steps:
+            self.unread = {cell: text for cell, text in self.unread.items() if text.strip(_TAKEN)}
+            self.pending = [number for number in self.pending if not step(number)]
+        for number in self.pending:
+            home = self.homes[number]
+            was_emptied = self.is_result and home is not None and not self.table.cells[home].text.strip()
+            words[number].cell = None if was_emptied and self.letters[number] else home
+        self._keep_equal_words_in_order(doubtful)
+        for cell in self.stale_text:
+            self.table.cells[cell].text = " ".join(word.text for word in words if word.cell == cell)
+
+    def _take(self, number: int, cell: int | None) -> bool:
+        if cell is None:
+            return False
+        self.table.words[number].cell = cell
+        if cell in self.unread and self.letters[number]:
+            self.unread[cell] = self.unread[cell].replace(self.letters[number], _TAKEN, 1)
+        return True
+
+    def _is_unread_in(self, number: int, cell: int | None) -> bool:
+        return cell is not None and self.letters[number] != "" and self.letters[number] in self.unread.get(cell, "")
+
+    def _stays(self, number: int) -> bool:
+        return self._is_unread_in(number, self.homes[number]) and self._take(number, self.homes[number])
+
+    def _was_relinked(self, number: int) -> bool:
+        """The person changed the word's `cell` and left the text: the word lies clear of the cell it names."""
+        word, former = self.table.words[number], self.covering[number]
+        if self.renumbered or former is None or not self._is_unread_in(number, former):
+            return False
+        named = word.cell
+        if named is None or not any(_gaps(word, self.regions[named])):
+            return False
+        self._take(number, former)
+        self.stale_text.update((former, named))
+        word.cell = named
+        return True
+
+    def _moved_whole(self, number: int) -> bool:
+        def has_the_word(cell: int) -> bool:
+            pieces = [*self.unread[cell].split(_TAKEN), *map(_letters, self.table.cells[cell].text.split())]
+            return self.letters[number] in pieces
+
+        return self._take_nearest(number, lambda cell: self._is_unread_in(number, cell) and has_the_word(cell))
+
+    def _was_retyped(self, number: int) -> bool:
+        home = self.homes[number]
+        if home is None or home not in self.unread:
+            return False
+        self.retyped.add(home)
+        return self._take(number, home)
+
+    def _moved_retyped(self, number: int) -> bool:
+        def is_similar(cell: int) -> bool:
+            return cell not in self.retyped and partial_ratio(self.letters[number], self.unread[cell]) >= MIN_SIMILARITY
+
+        return self._take_nearest(number, is_similar)
+
+    def _take_nearest(self, number: int, fits: Callable[[int], bool]) -> bool:
+        """Among the fitting cells that are about in line with the word, across or down."""
+        word = self.table.words[number]
+        gaps = {cell: _gaps(word, self.regions[cell]) for cell in self.unread if fits(cell)}
+        in_line = [cell for cell in gaps if min(gaps[cell]) <= word.box[3] - word.box[1]]
+        return self._take(number, min(in_line, key=lambda cell: math.hypot(*gaps[cell]), default=None))
+
+    def _keep_equal_words_in_order(self, numbers: list[int]) -> None:
+        """Splitting "$ 10 $ 20" gives the left "$" to the left cell."""
+        groups: dict[tuple[str, int | None], list[Word]] = defaultdict(list)
+        for number in numbers:
+            if self.table.words[number].cell is not None and self.covering[number] is not None:
+                groups[self.letters[number], self.covering[number]].append(self.table.words[number])
+        cells = self.table.cells
+        for words in groups.values():
+            places = sorted((cells[w.cell].row, cells[w.cell].col, w.cell) for w in words if w.cell is not None)
+            axis = 0 if places[0][0] == places[-1][0] else 1
+            for word, (_, _, cell) in zip(sorted(words, key=lambda word: word.box[axis]), places, strict=True):
+                word.cell = cell
