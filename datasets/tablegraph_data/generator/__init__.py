@@ -1,0 +1,1 @@
+"""Synthetic tables: content, layout, painting and degradation, each a function of one seed."""

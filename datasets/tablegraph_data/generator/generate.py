@@ -1,0 +1,95 @@
+"""From a seed to a labelled image."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tablegraph_data.generator import degradation, ocr_faults
+from tablegraph_data.generator.conventions import compact, settle
+from tablegraph_data.generator.corpus import Corpus
+from tablegraph_data.generator.dice import Dice
+from tablegraph_data.generator.draft import Draft, plain
+from tablegraph_data.generator.fonts import find_families
+from tablegraph_data.generator.layout import lay_out
+from tablegraph_data.generator.look import choose_look
+from tablegraph_data.generator.painting import paint
+from tablegraph_data.generator.settings import GeneratorConfig
+from tablegraph_data.generator.styles import STYLES
+from tablegraph_data.table import Box, Cell, Example, Table, Word
+
+_WORD_BOXES = {"tight": 0.4, "line": 0.3, "ocr": 0.3}
+_WARPS = (
+    None,
+    None,
+    degradation.tilt,
+    degradation.tilt,
+    degradation.tilt,
+    degradation.squeeze,
+    degradation.perspective,
+)
+_OWN_FONT_SHARE = 0.5
+
+
+class Generator:
+    def __init__(self, config: GeneratorConfig) -> None:
+        self.config = config
+        self.families = find_families(config.fonts)
+        self.corpus = Corpus(config.corpus) if config.corpus and config.corpus_share else None
+
+    def generate(self, seed: int) -> Example:
+        """The same config and seed always give the same example. Empty cells are left out of its table."""
+        config, dice = self.config, Dice(seed)
+        name = dice.weighted(config.styles)
+        style = STYLES[name]
+        if self.corpus and style.takes_corpus and dice.chance(config.corpus_share):
+            draft = self.corpus.draft(dice)
+        else:
+            draft = style.content(dice)
+        look = choose_look(dice, style.traits, style.stray_share)
+        look.size = round(look.size * config.scale)
+        settle(draft, look)
+        own_font = self.families["own"] and dice.chance(_OWN_FONT_SHARE)
+        layout = lay_out(draft, look, dice.pick(self.families["own" if own_font else look.font]))
+
+        scanned = not style.clean and dice.chance(config.scan_share)
+        painting = paint(dice, draft, look, layout, style.clean, worn=scanned and dice.chance(0.2))
+        kind = dice.weighted(_WORD_BOXES) if config.word_boxes == "mixed" else config.word_boxes
+        boxes = painting.line_boxes if kind == "line" else painting.ink_boxes
+        if kind == "ocr":
+            boxes = ocr_faults.loose_boxes(dice, boxes, painting.line_boxes, look.size)
+        image, boxes = painting.image, np.concatenate([boxes, painting.entry_boxes])
+        movement = degradation.shear if style.sheared else dice.pick(_WARPS) if scanned else None
+        if movement:
+            image, boxes = degradation.warp(image, boxes, movement(dice, image))
+        for blemish, share in degradation.BLEMISHES.items():
+            if scanned and dice.chance(share):
+                image = blemish(dice, image)
+
+        corners = list(map(tuple, boxes.astype(float).clip(0, image.shape[::-1] * 2).round(2).tolist()))
+        words = [Word(word.stamp.text, box, word.entry) for word, box in zip(painting.words, corners, strict=False)]
+        entry_boxes = corners[len(words) :]
+        if not style.clean and dice.chance(config.ocr_fault_share):
+            for fault, share in ocr_faults.FAULTS.items():
+                if dice.chance(share):
+                    words = fault(dice, words)
+        table = _label(draft, words, entry_boxes, look.right_to_left)
+        return Example(image, table, origin=f"synthetic {name}, seed {seed}")
+
+
+def _label(draft: Draft, words: list[Word], entry_boxes: list[Box], mirrored: bool) -> Table:
+    """Make a cell of each entry that has a word, and point the words at the cells."""
+    cells: list[Cell] = []
+    numbers: dict[int, int] = {}
+    for word in words:
+        if word.cell is None:
+            continue
+        if word.cell not in numbers:
+            numbers[word.cell] = len(cells)
+            entry = draft.entries[word.cell]
+            colspan = 1 if entry.overflows else entry.colspan
+            col = draft.cols - entry.col - colspan if mirrored else entry.col
+            text, header = plain(entry.text).replace("\n", " "), entry.row < draft.header_rows
+            cells.append(Cell(entry.row, col, entry.rowspan, colspan, text, header, entry_boxes[word.cell]))
+        word.cell = numbers[word.cell]
+    compact(cells)
+    return Table(cells, words)
