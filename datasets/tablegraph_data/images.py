@@ -6,7 +6,7 @@ import io
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -32,9 +32,7 @@ def read_image(source: ImageFile | np.ndarray, page: int = 1) -> Image:
         return _array_to_grey(source)
     with _opened(source) as picture:
         if page != 1:
-            if not 1 <= page <= _page_count(picture):
-                raise InputError(f"{_name(source)} has no page {page}; its last page is {_page_count(picture)}.")
-            picture.seek(page - 1)
+            _turn_to(picture, page, source)
         _check_size(_name(source), *picture.size)
         picture.draft("L", None)  # a JPEG then skips its colour planes
         PIL.ImageOps.exif_transpose(picture, in_place=True)
@@ -82,6 +80,14 @@ def _opened(source: ImageFile) -> Iterator[PIL.Image.Image]:
 def _page_count(picture: PIL.Image.Image) -> int:
     # The further frames of other formats are animation, or a photo's preview and depth map.
     return getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+
+
+def _turn_to(picture: PIL.Image.Image, page: int, source: ImageFile) -> None:
+    with suppress(EOFError):  # cheaper than counting the pages first, which reads every page's header
+        if picture.format == "TIFF" and page > 1:
+            picture.seek(page - 1)
+            return
+    raise InputError(f"{_name(source)} has no page {page}; its last page is {count_pages(source)}.")
 
 
 def _too_large(name: str) -> InputError:

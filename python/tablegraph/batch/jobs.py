@@ -1,0 +1,118 @@
+"""The reading itself, in pieces that can run in another process and that return their failure rather than raise it."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tablegraph.batch.inputs import Input
+from tablegraph_data.errors import InputError
+from tablegraph_data.table import Table
+
+if TYPE_CHECKING:
+    from tablegraph.extractor import Extractor
+    from tablegraph.word_files import WordFile
+    from tablegraph.writers.report import Section
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How every page of a batch is read."""
+
+    model: Path | None
+    cropped: bool
+    for_report: bool
+    threads: int = 1
+
+
+@dataclass
+class Outcome:
+    page_count: int = 0
+    tables: list[Table] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    messages: list[tuple[int, str]] = field(default_factory=list)  # logging level and text
+    problem: str | None = None
+
+
+class _Collector(logging.Handler):
+    def __init__(self, messages: list[tuple[int, str]]) -> None:
+        super().__init__()
+        self._messages = messages
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._messages.append((record.levelno, record.getMessage()))
+
+
+@contextmanager
+def _outcome_of(path: Path) -> Iterator[Outcome]:
+    """Takes in the block's messages and failure, which the main process prints in order and with the input's name."""
+    outcome = Outcome()
+    logger = logging.getLogger("tablegraph")
+    handlers, logger.handlers = logger.handlers, [_Collector(outcome.messages)]
+    logger.setLevel(logging.INFO)
+    try:
+        yield outcome
+    except InputError as error:
+        outcome.problem = str(error)
+    except MemoryError:
+        outcome.problem = f"{path} needs more memory than is free. Lower --threads, or scale the scan down."
+    except Exception as error:  # whatever one file provokes, the others are still read
+        outcome.problem = f"{path} could not be read ({type(error).__name__}: {error})."
+    finally:
+        logger.handlers = handlers
+
+
+def count_pages(item: Input) -> Outcome:
+    from tablegraph.pages.preview import page_count
+
+    with _outcome_of(item.path) as outcome:
+        outcome.problem = item.problem
+        outcome.page_count = 0 if item.problem else page_count(item.path)
+    return outcome
+
+
+def read_pages(reading: Reading, job: tuple[Input, list[int]]) -> Outcome:
+    item, pages = job
+    if item.problem:  # an earlier page failed, so these would be thrown away
+        return Outcome()
+    extractor = _extractor(reading.model, reading.threads)  # a bad model is no fault of this input: it ends the run
+    with _outcome_of(item.path) as outcome:
+        words = _words(item.words, item.words.stat().st_mtime_ns) if item.words else None
+        outcome.tables = [*extractor.extract(item.path, words=words, cropped=reading.cropped, pages=pages)]
+        if reading.for_report:
+            outcome.sections = _sections(item.path, outcome.tables)
+    return outcome
+
+
+def death(item: Input) -> Outcome:
+    return Outcome(
+        problem=f"{item.path} stopped the process that was reading it: memory ran out, or the file is damaged. "
+        "Scale it down, or save it again."
+    )
+
+
+@lru_cache(maxsize=1)
+def _extractor(model: Path | None, threads: int) -> Extractor:
+    from tablegraph.extractor import Extractor  # a main process that only hands out work never loads the models
+
+    return Extractor(model, threads)
+
+
+@lru_cache(maxsize=1)  # a long document is many jobs with one file of words
+def _words(path: Path, modified: int) -> WordFile:
+    from tablegraph.word_files import load_words
+
+    return load_words(path)
+
+
+def _sections(path: Path, tables: list[Table]) -> list[Section]:
+    from tablegraph.pages.preview import page_image
+    from tablegraph.writers.report import draw_section
+
+    image_of_page = lru_cache(maxsize=1)(page_image)
+    return [draw_section(table, *image_of_page(path, table.page)) for table in tables]

@@ -1,0 +1,40 @@
+"""Results in the label format, ended by a digest that tells an untouched result from a corrected one."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from tablegraph_data.labels import tables_to_json
+from tablegraph_data.table import Table
+
+_OPENING, _CLOSING = tables_to_json([]).split("[]")
+_CHUNK_BYTES = 1 << 20
+
+
+def _ending(digest: str) -> str:
+    return f'], "digest": "{digest[:16]}"{_CLOSING}'
+
+
+def _body(tables: Iterable[Table]) -> Iterator[str]:
+    yield _OPENING + "["
+    for index, table in enumerate(tables):  # one at a time, as a long document's tables need not fit in memory
+        yield ", " * (index > 0) + tables_to_json([table]).removeprefix(_OPENING + "[").removesuffix("]" + _CLOSING)
+
+
+def document(tables: Iterable[Table], count: int) -> Iterator[str]:
+    digest = hashlib.sha256()
+    for piece in _body(tables):
+        digest.update(piece.encode(errors="replace"))
+        yield piece
+    yield _ending(digest.hexdigest())
+
+
+def is_untouched_result(path: Path) -> bool:
+    digest = hashlib.sha256()
+    body_size = path.stat().st_size - len(_ending(digest.hexdigest()))
+    with path.open("rb") as file:
+        for start in range(0, body_size, _CHUNK_BYTES):
+            digest.update(file.read(min(_CHUNK_BYTES, body_size - start)))
+        return file.read() == _ending(digest.hexdigest()).encode()
