@@ -18,10 +18,10 @@ def cache_path(kind: str, name: str) -> Path:
 
 
 @contextmanager
-def new_cache_file(path: Path) -> Iterator[BinaryIO]:
+def new_cache_file(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_file(path) as file:
+        with atomic_file(path, durable=durable) as file:
             yield file
     except OSError as error:
         raise InputError(

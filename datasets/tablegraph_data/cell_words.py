@@ -38,6 +38,7 @@ def assign_by_overlap(table: Table) -> None:
         word.cell = cell
 
 
+@np.errstate(all="ignore")  # a word with a box that is not finite is covered by nothing
 def covering_boxes(words: list[Word], boxes: Sequence[Box | None]) -> list[int | None]:
     """For each word, the index of the box that covers most of it."""
     numbers = np.array([number for number, box in enumerate(boxes) if box is not None], np.intp)
@@ -49,7 +50,8 @@ def covering_boxes(words: list[Word], boxes: Sequence[Box | None]) -> list[int |
     for start in range(0, len(words), _WORDS_AT_ONCE):  # a band at a time, so that the cost stays near linear
         band = from_the_top[start : start + _WORDS_AT_ONCE]
         own = word_boxes[band]
-        near = np.flatnonzero((regions[:, 3] > own[:, 1].min()) & (regions[:, 1] < own[:, 3].max()))
+        top, bottom = np.fmin.reduce(own[:, 1]), np.fmax.reduce(own[:, 3])
+        near = np.flatnonzero((regions[:, 3] > top) & (regions[:, 1] < bottom))
         if near.size == 0:
             continue
         sides = np.minimum(own[:, None, 2:], regions[near, 2:]) - np.maximum(own[:, None, :2], regions[near, :2])

@@ -23,7 +23,8 @@ def crop_to_table(example: Example, largest_share: float = 1.0) -> None:
     """Leaves the image whole if the table takes more than `largest_share` of it."""
     table = example.table
     # A correction may have added cells and words beyond the table's own box.
-    boxes = np.array([box for box in (table.box, *(item.box for item in (*table.cells, *table.words))) if box])
+    given = [table.box, *(cell.box for cell in table.cells), *(word.box for word in table.words)]
+    boxes = np.array([box for box in given if box is not None])
     left, top = (boxes[:, :2].min(axis=0) - MARGIN_PIXELS).clip(0).astype(int).tolist()
     right, bottom = (boxes[:, 2:].max(axis=0) + MARGIN_PIXELS).astype(int).tolist()
     crop = example.image[top:bottom, left:right]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from tablegraph_data.problems import DataError, Problem, unusable
+from tablegraph_data.problems import DataError, Problem, unreadable, unusable
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -26,7 +26,7 @@ def read_label_bytes(path: Path) -> bytes:
             raise unusable(path, "size", f"at most {MAX_LABEL_BYTES:,} bytes", f"{size:,}", "Split the file by page.")
         return path.read_bytes()
     except OSError as error:
-        raise unusable(path, "file", "a readable file", f"'{error.strerror}'", "Check its path and rights.") from None
+        raise DataError(unreadable(path, error)) from None
 
 
 def _tidy_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

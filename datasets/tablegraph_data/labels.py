@@ -75,7 +75,8 @@ def _cell_entry(cell: Cell, rounded: bool) -> dict[str, Any]:
 
 
 def _word_entry(word: Word, rounded: bool) -> dict[str, Any]:
-    entry = {"text": word.text, "box": _box(word.box, rounded), "cell": None if word.cell is None else int(word.cell)}
+    entry: dict[str, Any] = {"text": word.text, "box": _box(word.box, rounded)}
+    entry["cell"] = None if word.cell is None else int(word.cell)
     if word.confidence != 1:
         entry["confidence"] = _confidence(word.confidence, rounded)
     return entry

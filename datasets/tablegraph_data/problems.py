@@ -40,6 +40,11 @@ def unusable(origin: object, field: str, expected: str, found: str, remedy: str)
     return DataError(Problem(str(origin), field, expected, found, remedy))
 
 
+def unreadable(path: object, error: OSError) -> Problem:
+    remedy = "Check that it is there and that you may read it."
+    return Problem(str(error.filename or path), "file", "a readable file", repr(error.strerror), remedy)
+
+
 def require_version(origin: str, found: object, newest: int) -> None:
     if isinstance(found, int) and found > newest:
         raise unusable(origin, "version", f"at most {newest}", str(found), "Upgrade tablegraph to read this file.")

@@ -45,7 +45,7 @@ def _clamped(boxes: NDArray[np.float64], image: Image) -> NDArray[np.float64]:
     return corners.reshape(-1, 4)
 
 
-def _check_and_clamp(example: Example, field: str, items: Sequence[Word] | Sequence[Cell]) -> tuple[list[Problem], int]:
+def _check_and_clamp(example: Example, field: str, items: Sequence[Word | Cell]) -> tuple[list[Problem], int]:
     numbers = [number for number, item in enumerate(items) if item.box is not None]
     if not numbers:
         return [], 0

@@ -17,7 +17,10 @@ def require_within_limits(table: Table, origin: str) -> None:
     if len(table.words) > MAX_WORDS:
         raise unusable(origin, "words", f"at most {MAX_WORDS:,}", f"{len(table.words):,}", "Split the table.")
     rows, columns = table.shape
-    slots = max(rows * columns, sum(cell.rowspan * cell.colspan for cell in table.cells))
+    require_few_slots(max(rows * columns, sum(cell.rowspan * cell.colspan for cell in table.cells)), origin)
+
+
+def require_few_slots(slots: int, origin: str) -> None:
     if slots > MAX_SLOTS:
         remedy = "Correct the cells' positions and spans, or split the table."
         raise unusable(origin, "cells", f"a grid of at most {MAX_SLOTS:,} slots", f"{slots:,}", remedy)

@@ -11,9 +11,9 @@ from pathlib import Path
 from tablegraph_data.cell_words import FindWords, assign_by_overlap, cached_words
 from tablegraph_data.checks.boxes import check_boxes
 from tablegraph_data.errors import InputError
-from tablegraph_data.problems import DataError, Problem, unusable
+from tablegraph_data.loaded import Loaded
+from tablegraph_data.problems import DataError, Problem, unreadable, unusable
 from tablegraph_data.sources.discovery import Findings, discover
-from tablegraph_data.sources.part import Loaded
 from tablegraph_data.table import Example
 
 USABILITY_SAMPLE = 41
@@ -42,7 +42,10 @@ class Source:
         """The checked example as it is stored, which may have no words."""
         number = range(len(self))[number]
         part = bisect_right(self._starts, number) - 1
-        return self._parts[part].load(number - self._starts[part])
+        try:
+            return self._parts[part].load(number - self._starts[part])
+        except OSError as error:
+            raise DataError(unreadable(self.path, error)) from None
 
     def load(self, number: int) -> Loaded:
         loaded = self.examine(number)

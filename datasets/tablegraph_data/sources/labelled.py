@@ -13,8 +13,9 @@ from tablegraph_data.images import MAX_PIXELS
 from tablegraph_data.json_files import read_label_bytes
 from tablegraph_data.label_schema import parse_table, table_entries
 from tablegraph_data.labels import table_origin
+from tablegraph_data.loaded import Loaded, checked, decode_image
 from tablegraph_data.problems import DataError, unusable
-from tablegraph_data.sources.part import Loaded, Names, checked, decode_image
+from tablegraph_data.sources.part import Names
 from tablegraph_data.table import Example, Image
 
 PDF_PIXELS_PER_POINT = 2.0
@@ -57,6 +58,14 @@ class LabelledImages:
         if loaded.example.image is not image:
             loaded.image_file = None
         return loaded
+
+
+def is_label(path: Path) -> bool:
+    """Tells a label that has lost its image from other JSON in the folder."""
+    try:
+        return b'"cells"' in read_label_bytes(path)
+    except DataError:
+        return False
 
 
 def _entries(label: Path) -> list[Any]:

@@ -1,0 +1,1 @@
+"""TFRecord files, ours and those of TIES, read and written without TensorFlow."""

@@ -1,0 +1,91 @@
+"""The tf.train.Example message, declared here so that TensorFlow is not needed to read it."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
+from google.protobuf.message import DecodeError
+
+from tablegraph_data.problems import DataError, Problem, unusable
+
+_SCHEMA = """
+name: "example.proto" syntax: "proto3"
+message_type { name: "BytesList" field { name: "value" number: 1 label: LABEL_REPEATED type: TYPE_BYTES } }
+message_type { name: "FloatList" field { name: "value" number: 1 label: LABEL_REPEATED type: TYPE_FLOAT } }
+message_type { name: "Int64List" field { name: "value" number: 1 label: LABEL_REPEATED type: TYPE_INT64 } }
+message_type { name: "Feature" oneof_decl { name: "kind" }
+  field { name: "bytes_list" number: 1 type_name: "BytesList" oneof_index: 0 }
+  field { name: "float_list" number: 2 type_name: "FloatList" oneof_index: 0 }
+  field { name: "int64_list" number: 3 type_name: "Int64List" oneof_index: 0 } }
+message_type { name: "Features"
+  field { name: "feature" number: 1 label: LABEL_REPEATED type_name: "FeatureEntry" }
+  nested_type { name: "FeatureEntry" options { map_entry: true }
+    field { name: "key" number: 1 type: TYPE_STRING }
+    field { name: "value" number: 2 type_name: "Feature" } } }
+message_type { name: "Example" field { name: "features" number: 1 type_name: "Features" } }
+"""
+FOREIGN = "Another program wrote this file. Give tablegraph shards or TIES records, or leave it out."
+REWRITE = "The record was written wrongly. Write the file again, or leave it out."
+
+_pool = descriptor_pool.DescriptorPool()  # our own, as TensorFlow may be loaded beside it
+_pool.Add(text_format.Parse(_SCHEMA, descriptor_pb2.FileDescriptorProto()))
+_Example = message_factory.GetMessageClass(_pool.FindMessageTypeByName("Example"))
+
+
+def serialise(features: Mapping[str, bytes | int | np.ndarray]) -> bytes:
+    """Serialised examples that are joined end to end parse as one."""
+    message = _Example()
+    for name, value in features.items():
+        feature = message.features.feature[name]
+        if isinstance(value, bytes):
+            feature.bytes_list.value.append(value)
+        else:
+            numbers = np.ravel(value)
+            (feature.float_list if numbers.dtype.kind == "f" else feature.int64_list).value.extend(numbers.tolist())
+    return bytes(message.SerializeToString(deterministic=True))
+
+
+class Features:
+    """One record's features, with errors that name the record and the feature."""
+
+    def __init__(self, data: bytes, origin: str) -> None:
+        self.origin = origin
+        try:
+            self._features = _Example.FromString(data).features.feature
+        except DecodeError:
+            raise unusable(origin, "record", "a tf.train.Example", reprlib.repr(data[:40]), FOREIGN) from None
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._features
+
+    def describe(self) -> str:
+        return f"the features {', '.join(sorted(self._features)[:12])}" if self._features else "no features"
+
+    def require(self, *names: str) -> None:
+        if missing := [name for name in names if name not in self]:
+            found = f"it missing from {self.describe()}"
+            raise DataError(*(Problem(self.origin, name, "this feature", found, REWRITE) for name in missing))
+
+    def numbers(self, name: str) -> np.ndarray:
+        return np.asarray(self._values(name, "float_list", "int64_list"))
+
+    def integer(self, name: str) -> int:
+        return int(self._only(name, "int64_list"))
+
+    def content(self, name: str) -> bytes:
+        return bytes(self._only(name, "bytes_list"))
+
+    def _values(self, name: str, *kinds: str) -> Any:
+        self.require(name)
+        if (kind := self._features[name].WhichOneof("kind")) not in kinds:
+            raise unusable(self.origin, name, " or ".join(kinds), kind or "no values", REWRITE)
+        return getattr(self._features[name], kind).value
+
+    def _only(self, name: str, kind: str) -> Any:
+        if len(values := self._values(name, kind)) != 1:
+            raise unusable(self.origin, name, "one value", f"{len(values):,}", REWRITE)
+        return values[0]

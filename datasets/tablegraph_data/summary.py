@@ -1,0 +1,82 @@
+"""The statistics that `tablegraph check` ends with."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from tablegraph_data.table import Example, box_array
+
+BUCKET_STEP = 8  # words
+MAX_BUCKETS = 12
+PADDING_TARGET = 0.15
+DEFAULT_MAX_WORDS = 192  # of training.max_words
+
+_QUANTILES = {"min": 0, "median": 0.5, "90%": 0.9, "99%": 0.99, "max": 1}
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.usable = 0
+        self.unusable = 0
+        self._clamped_boxes = 0
+        self._traits: Counter[str] = Counter()
+        self._measures: dict[str, array[float]] = defaultdict(lambda: array("f"))
+
+    def add(self, example: Example) -> None:
+        table = example.table
+        self.usable += 1
+        self._clamped_boxes += example.repaired_boxes
+        self._traits["with spans"] += any(cell.rowspan * cell.colspan > 1 for cell in table.cells)
+        self._traits["with header flags"] += any(cell.header is not None for cell in table.cells)
+        self._traits["with cell boxes only, whose words OCR will find"] += not table.words
+        measures: dict[str, float] = dict(zip(("rows", "columns"), table.shape, strict=True))
+        measures["image height"], measures["image width"] = example.image.shape
+        if table.words:
+            boxes = box_array(table.words)
+            measures |= {"words": len(boxes), "word height": float(np.median(boxes[:, 3] - boxes[:, 1]))}
+        for name, value in measures.items():
+            self._measures[name].append(value)
+
+    def lines(self) -> list[str]:
+        lines = [f"tables: {self.usable:,} usable, {self.unusable:,} unusable"]
+        lines += [f"  {count:,} {trait}" for trait, count in self._traits.items() if count]
+        if self._clamped_boxes:
+            lines.append(f"  {self._clamped_boxes:,} boxes clamped to their image")
+        if self._measures:
+            lines += ["", " " * 13 + "".join(f"{name:>8}" for name in _QUANTILES)]
+        for name, values in self._measures.items():
+            quantiles = np.quantile(values, list(_QUANTILES.values()))
+            lines.append(f"{name:13}" + "".join(f"{value:8,.0f}" for value in quantiles))
+        if "words" in self._measures:
+            lines += ["", *_bucket_lines(np.array(self._measures["words"], int))]
+        elif self.usable:
+            lines += ["", "suggested buckets: none yet. Check the shards that `tablegraph convert` makes by OCR."]
+        return lines
+
+
+def suggest_buckets(word_counts: np.ndarray) -> tuple[list[int], float]:
+    """The fewest quantiles of the word count that keep padding within the target, and the share of padding."""
+    for count in range(1, MAX_BUCKETS + 1):
+        quantiles = np.quantile(word_counts, np.linspace(0, 1, count + 1)[1:])
+        limits = np.unique(np.ceil(quantiles / BUCKET_STEP).astype(int) * BUCKET_STEP)
+        padding = 1 - word_counts.sum() / limits[np.searchsorted(limits, word_counts)].sum()
+        if padding <= PADDING_TARGET:
+            break
+    return limits.tolist(), float(padding)
+
+
+def _bucket_lines(word_counts: np.ndarray) -> list[str]:
+    limits, padding = suggest_buckets(word_counts.clip(max=DEFAULT_MAX_WORDS))
+    lines = [f"suggested buckets: {limits} words, {padding:.0%} padding. Training sorts tables into buckets by itself."]
+    if large := int((word_counts > DEFAULT_MAX_WORDS).sum()):
+        most = int(np.ceil(np.quantile(word_counts, 0.95) / BUCKET_STEP)) * BUCKET_STEP
+        lines.append(
+            f"{large:,} tables have over {DEFAULT_MAX_WORDS} words, the default training.max_words, "
+            "and are trained on in windows of rows."
+        )
+        if most > DEFAULT_MAX_WORDS:
+            lines.append(f"training.max_words={most} would keep 95% of the tables whole, at a cost in time and memory.")
+    return lines
