@@ -38,6 +38,7 @@ FILES = {
     "tsv": TSV,
     "tsv saved again": TSV.replace('"Café', '"""Café"'),
     "tsv with semicolons": TSV.replace('"Café', '"""Café"').replace("\t", ";").replace("level", "LEVEL"),
+    "tsv reordered": "\n".join("\t".join(line.split("\t")[::-1]) for line in TSV.split("\n")),
     "hocr": HOCR,
     "alto": ALTO,
 }
@@ -74,6 +75,12 @@ def test_the_stated_page_size_refuses_another_image_and_scales_to_a_pdf(load, te
 
 def test_alto_in_millimetres_is_scaled(load):
     assert load(ALTO.replace("pixel", "mm10")).for_page(1, 400, 200)[0].box == (20, 40, 120, 64)
+
+
+@pytest.mark.parametrize("texts", [['"Net', 'sales"'], ['"text"', "b"], ['"""', "b"]])
+def test_quotation_marks_from_tesseract_are_text(load, texts):
+    words = load(TSV.replace('"Café', texts[0]).replace("R&D", texts[1])).for_page(1, 200, 100)
+    assert [word.text for word in words] == texts
 
 
 def test_hocr_of_lines_alone(load):
@@ -123,7 +130,8 @@ def test_strays_end_up_inside_the_page(strays):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "not a list of words"),
+        ("", "is empty"),
+        ("Net sales", "not a list of words"),
         ("[{", "not valid JSON"),
         ("[" * 100_000, "not valid JSON"),
         ('{"version": 2, "tables": []}', "newer"),

@@ -135,8 +135,8 @@ class Batch:
         if self.join:
             from tablegraph.pages.joining import join_tables
 
-            tables = join_tables(list(tables))
-            count = len(tables)
+            joined = join_tables(list(tables))
+            tables, count = joined, len(joined)
         self.saver.save(item, tables, count)
 
     def _tell(self, level: int, message: str) -> None:

@@ -90,7 +90,8 @@ def _serve(connection: Connection) -> None:
         while True:
             function, job = connection.recv()
             try:
-                answer = function(job), None
+                result = function(job)
             except Exception as error:
-                answer = None, error
-            connection.send(answer)
+                connection.send((None, error))
+            else:
+                connection.send((result, None))

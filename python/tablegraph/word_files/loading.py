@@ -63,4 +63,6 @@ def _read_file(path: Path) -> dict[int | None, WordPage]:
         return read_hocr(text)
     if header := tsv.HEADER.search(text[:_HEAD_BYTES]):
         return tsv.read_tsv(text, header)
+    if not head:
+        raise InputError("the file is empty. Run the OCR again.")
     raise InputError("not a list of words in JSON, Tesseract's TSV, hOCR or ALTO. Export it as one of these.")

@@ -11,17 +11,16 @@ from tablegraph.word_files.page import WordPage, parse_confidence, parse_sized_b
 from tablegraph_data.errors import InputError
 from tablegraph_data.table import Word
 
-HEADER = re.compile(r'^.{0,200}?\bleft"? *([\t,;|]) *"?top\b', re.IGNORECASE | re.MULTILINE)
+HEADER = re.compile(r"^(?=.*\bleft\b)(?=.*\btop\b)(?=.*?([\t,;|]))", re.IGNORECASE | re.MULTILINE)
 
 _BOX_COLUMNS = ("left", "top", "width", "height")
 _PAGE_LEVEL = "1"
-# Tesseract never quotes, so there a quotation mark is text. Other programs double it inside a quoted field.
-_QUOTED_BY_ANOTHER_PROGRAM = re.compile(r'"text"|\t"""|"""\r?$', re.IGNORECASE | re.MULTILINE)
+_QUOTED_FIELD = re.compile(r'(?<![^\t\n])"((?:[^"\n]|"")*)"(?![^\t\n])')
 
 
 def read_tsv(text: str, header: re.Match[str]) -> dict[int | None, WordPage]:
     separator = header[1]
-    is_quoted = separator != "\t" or _QUOTED_BY_ANOTHER_PROGRAM.search(text)
+    is_quoted = separator != "\t" or _has_quoted_fields(text)
     lines = io.StringIO(text[header.start() :])
     rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE)
     lines_above = text.count("\n", 0, header.start())
@@ -39,13 +38,20 @@ def read_tsv(text: str, header: re.Match[str]) -> dict[int | None, WordPage]:
     return dict(pages)
 
 
+def _has_quoted_fields(text: str) -> bool:
+    """Tesseract never quotes, so there a quotation mark is text. Other programs quote the header or where they must."""
+    if '"' not in text or '"' in _QUOTED_FIELD.sub("", text):
+        return False
+    return any(field == "page_num" or '"' in field or "\t" in field for field in _QUOTED_FIELD.findall(text))
+
+
 def _add_row(pages: dict[int | None, WordPage], fields: dict[str, str], place: str) -> None:
     box = parse_sized_box([fields.get(name) for name in _BOX_COLUMNS], place)
-    page_number = fields.get("page_num", "1")
+    page_number = fields.get("page_num", "1").removesuffix(".0")
     if not re.fullmatch(r"[1-9]\d{0,8}", page_number):
         raise InputError(f"{place}: page_num is {page_number!r:.80}. Count pages from 1.")
     page = pages[int(page_number)]
-    if fields.get("level") == _PAGE_LEVEL:
+    if fields.get("level", "").removesuffix(".0") == _PAGE_LEVEL:
         page.size = box[2:]
     elif fields.get("text"):
         confidence = parse_confidence(fields.get("conf", "").replace(",", "."), 100)

@@ -43,6 +43,7 @@ class WordFile:
         place = self.name if page == 1 else f"{self.name}, page {page}"
         given = [word for word in source.words if not word.text.isspace()]
         if not given:
+            logger.warning("%s has no words for page %d.", self.name, page)
             return []
         if len(given) > MAX_WORDS:
             raise InputError(f"{place}: {len(given):,} words are over the limit of {MAX_WORDS:,} a page. Split it.")
@@ -62,8 +63,6 @@ class WordFile:
 
     def _page(self, page: int) -> WordPage:
         if None not in self.pages:
-            if self.pages and page not in self.pages:
-                logger.warning("%s has no words for page %d", self.name, page)
             return self.pages.get(page, WordPage())
         if page != 1:
             raise InputError(
@@ -87,24 +86,24 @@ def _scale(source: WordPage, width: float, height: float, rescale: bool, place: 
     )
 
 
-def _is_most_or_many(flags: NDArray[np.bool_]) -> bool:
-    return bool(flags.all() or flags.sum() > max(_STRAYS_ALWAYS_ALLOWED, _STRAY_SHARE * len(flags)))
+def _is_more_than_strays(count: int, total: int) -> bool:
+    return count == total or count > max(_STRAYS_ALWAYS_ALLOWED, _STRAY_SHARE * total)
 
 
 def _check_fit(boxes: Boxes, width: float, height: float, place: str) -> None:
     centres = boxes[:, :2] / 2 + boxes[:, 2:] / 2
-    outside = ((centres < 0) | (centres > (width, height))).any(axis=1)
-    if _is_most_or_many(outside):
+    outside = ((centres < 0) | (centres > (width, height))).any(axis=1).sum()
+    if _is_more_than_strays(outside, len(boxes)):
         raise InputError(
-            f"{place}: {outside.sum()} of {len(boxes)} words lie outside the page of {width:g} x {height:g}, "
+            f"{place}: {outside} of {len(boxes)} words lie outside the page of {width:g} x {height:g}, "
             f"reaching {boxes[:, 2].max():g} x {boxes[:, 3].max():g}. {_OTHER_SIZE}"
         )
     if boxes.max() <= 1.5 < min(width, height):
         raise InputError(f"{place}: the boxes are fractions of the page. Multiply them by its width and height.")
-    inverted = (boxes[:, 2:] < boxes[:, :2]).any(axis=1)
-    if _is_most_or_many(inverted):
+    inverted = (boxes[:, 2:] < boxes[:, :2]).any(axis=1).sum()
+    if _is_more_than_strays(inverted, len(boxes)):
         raise InputError(
-            f"{place}: {inverted.sum()} of {len(boxes)} boxes end before they start. "
+            f"{place}: {inverted} of {len(boxes)} boxes end before they start. "
             "Write them as [x0, y0, x1, y1] from the top left, not with a width and a height."
         )
 
@@ -113,7 +112,7 @@ def _ink_is_larger(boxes: Boxes, image: Image) -> bool:
     """Whether many boxes lie on blank paper, although one enlargement would put nearly all of them on ink."""
     room = min(image.shape[::-1] / np.percentile(boxes[:, 2:], 95, axis=0).clip(1))
     sample = boxes[:: len(boxes) // _SAMPLED_WORDS + 1]
-    if room < 1.1 or not _is_most_or_many(_blank(sample, image)):
+    if room < 1.1 or not _is_more_than_strays(_blank(sample, image).sum(), len(sample)):
         return False
     scales = np.geomspace(1.1, room, 100)
     return any(_blank(sample * scale, image).mean() <= _STRAY_SHARE / 4 for scale in scales)
