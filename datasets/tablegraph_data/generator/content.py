@@ -27,7 +27,7 @@ class Recipe:
     text_shares: tuple[float, ...] = (0, 0, 0, 0.3)  # of the columns after the stub
     value_columns: tuple[int, ...] = (1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8)
     header_depths: tuple[int, ...] = (1, 1, 1, 2, 2, 2, 3)
-    bodies: tuple[str, ...] = ("plain", "plain", "plain", "sections", "groups")
+    bodies: tuple[str, ...] = (*["plain"] * 11, *["sections"] * 4, *["groups"] * 4, "panels")
     total_share: float = 0.3
     unit_row_share: float = 0.06
     accounting_share: float = 0.0  # bracketed negatives, and a currency sign on first and total rows
@@ -39,7 +39,7 @@ class Recipe:
 
 def word_budget(dice: Dice) -> int:
     """Most tables are small, since long runs of numbers teach little."""
-    return dice.between(200, 520) if dice.chance(0.025) else min(170, int(dice.lognormvariate(3.95, 0.5)))
+    return dice.between(200, 520) if dice.chance(0.025) else min(165, int(dice.lognormvariate(4.1, 0.5)))
 
 
 class _Composer:
@@ -54,6 +54,8 @@ class _Composer:
         values = dice.pick(recipe.value_columns)
         if self.text_share < 0.5 and dice.chance(0.35 if self.budget > 170 else 0.03):
             values = dice.between(9, 17)
+        elif self.budget > 170 and self.text_share < 0.5:
+            values = min(values, 5)  # so that the words make a long table
         self.columns = self._stub_columns()
         self.first_value = len(self.columns)
         self.draft = Draft(self.first_value + values)
@@ -62,14 +64,17 @@ class _Composer:
         self.currency = dice.pick(("$", "$ ", "$ ", "$ ", "€ ")) if dice.chance(recipe.accounting_share * 0.7) else ""
         self.blank_share, self.missing = dice.pick(recipe.blank_shares), dice.pick(_MISSING)
         self.longest_head = dice.pick((1, 2, 3, 4, 6)) if values < 9 else dice.pick((1, 1, 3))
-        self.merge_share = dice.pick((0,) * 12 + (0.06, 0.15))
+        self.merge_share = dice.pick((0,) * 18 + (0.06, 0.15))
 
     def compose(self) -> Draft:
         self._header()
         self.budget = max(self.budget * 2 // 3, self.budget - sum(e.text.count(" ") + 1 for e in self.draft.entries))
-        {"plain": self._plain, "sections": self._sections, "groups": self._groups}[self.body]()
+        {"plain": self._plain, "sections": self._sections, "groups": self._groups, "panels": self._panels}[self.body]()
         if self.numeric and self.dice.chance(self.recipe.total_share):
             self._total(self.dice.pick((0, 0, 1, 2)))
+        if self.dice.chance(0.02):
+            note = self.dice.pick(("Note: ", "Source: ", "* ")) + self.writer.sentence(self.dice.between(3, 14))
+            self.draft.add_section(note)
         return self.draft
 
     def _stub_columns(self) -> list[Column]:
@@ -116,6 +121,9 @@ class _Composer:
             draft.entries.append(Entry(draft.rows, first, dice.pick(self.topic.units), colspan=draft.cols - first))
             draft.rows += 1
             draft.has_unit_row = True
+        elif values > 2 and dice.chance(0.03):
+            form = dice.pick(("({})", "({})", "{}", "[{}]"))
+            draft.add_row([form.format(col + 1) for col in range(draft.cols)])
         draft.header_rows = draft.rows
 
     def _head_series(self, count: int) -> list[str]:
@@ -182,7 +190,7 @@ class _Composer:
                 continue
             if dice.chance(self.blank_share):
                 texts[col] = self.missing
-            if signed and texts[col] and texts[col][-1] != "%":
+            if signed and texts[col] and texts[col][-1] not in "%†":
                 texts[col] = self.currency + texts[col]
         self.budget -= " ".join(texts).count(" ") + 1
         merged = None
@@ -204,11 +212,14 @@ class _Composer:
 
     def _plain(self) -> None:
         dice, draft = self.dice, self.draft
-        outline, indent = dice.chance(0.2), 0
+        outline, indent = self.first_value == 1 and dice.chance(0.25), 0
+        spacers = dice.chance(0.3)
         period = dice.pick((0, 0, 0, 0, 3, 5))
         while self._has_room():
             place = draft.rows - draft.header_rows
             if period and place % period == 0:
+                if spacers and place:
+                    draft.add_row([])
                 draft.group_starts.add(draft.rows)
             if place > 1 and self.currency and self.numeric and dice.chance(0.15):
                 self._total(dice.between(0, 2), self.writer.label(dice.between(2, 5)))
@@ -241,6 +252,19 @@ class _Composer:
                         draft.entries.pop()
             if subtotals:
                 self._total(dice.between(0, 2), f"Total {title}")
+
+    def _panels(self) -> None:
+        """Runs of rows, each under a title that stands over the value columns."""
+        dice, draft = self.dice, self.draft
+        count = dice.between(2, 5)
+        while self._has_room():
+            title = dice.pick((self.writer.label(dice.between(1, 5)), dice.pick(self.topic.units)))
+            draft.group_starts.add(draft.rows)
+            draft.entries.append(Entry(draft.rows, self.first_value, title, colspan=draft.cols - self.first_value))
+            draft.panels.add(draft.rows)
+            draft.rows += 1
+            for _ in range(min(count, MOST_ROWS - 2 - draft.rows)):
+                self._row([])
 
     def _groups(self) -> None:
         draft = self.draft

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from tablegraph_data.generator.draft import Draft, Entry
+from tablegraph_data.generator.layout import Layout
 from tablegraph_data.generator.look import Look
 from tablegraph_data.table import Cell
 
@@ -14,13 +17,19 @@ def head_rule_row(draft: Draft, look: Look) -> int:
 
 def settle(draft: Draft, look: Look) -> None:
     """Fit the spans to the look, and the look to the content where it would hide the structure."""
-    if look.rule_shade == 255 and look.body_fill == 255:
-        look.rule_shade = 0
+    ruling = look.ruling
+    if min(abs(look.rule_shade - fill) for fill in (look.body_fill, look.head_fill)) < 25:
+        look.rule_shade = 130
+    has_groups = any(entry.rowspan > 1 and entry.row >= draft.header_rows for entry in draft.entries)
+    if has_groups or (ruling.rows == "all" and ruling.columns):
+        look.leader = ""
     if look.leader:
-        look.stub_align = look.text_align = "left"
-        look.body_valign = "bottom" if look.body_valign == "middle" else look.body_valign
-    if look.merges or look.ruling.levels != "full":
+        look.stub_align, look.text_align, look.body_valign = "left", "left", "bottom"
+    if look.merges or ruling.levels != "full":
         _merge_header(draft, look)
+    has_lone_head = any(e.col and e.colspan == 1 < e.rowspan and e.row < draft.header_rows for e in draft.entries)
+    if has_lone_head and ruling.levels != "spans" and not ruling.columns and look.head_valign != "top":
+        look.spanner_align = "centre"  # nothing else would show where a spanning head ends
     _settle_body(draft, look)
     draft.entries.sort(key=lambda entry: (entry.row, entry.col))
 
@@ -52,24 +61,46 @@ def _merge_header(draft: Draft, look: Look) -> None:
 
 
 def _settle_body(draft: Draft, look: Look) -> None:
-    ruling = look.ruling
-    has_uprights = ruling.columns in ("all", "stub", "groups")
-    if ruling.rows == "all" and not look.merges:
+    if look.ruling.rows == "all" and not look.merges:
         look.group_valign = "top"
     for entry in draft.entries:
-        if entry.row < draft.header_rows:
-            continue
         if entry.row in draft.sections and look.section_align != "left":
             entry.colspan = draft.cols
-            entry.overflows = look.section_align == "across" and not has_uprights
-        elif entry.rowspan > 1 and look.group_valign == "top":
-            end = entry.row + entry.rowspan
-            between_rules = entry.row in draft.group_starts and (end in draft.group_starts or end == draft.rows)
-            if not (look.merges if ruling.rows == "all" else ruling.rows == "groups" and between_rules):
-                entry.rowspan = 1
+        elif entry.rowspan > 1 and entry.row >= draft.header_rows:
+            if look.group_valign != "top":
+                look.group_gap = max(look.group_gap, 0.5 * (look.row_gap < 0.2 and not look.ruling.rows))
+            elif look.ruling.rows != "all":
                 look.body_valign = "top"
-        elif entry.rowspan > 1 and not ruling.rows:
-            look.group_gap = max(look.group_gap, 0.5 * (look.row_gap < 0.2))
+            if look.group_valign == "top" and not look.merges and not _is_between_group_rules(entry, draft, look):
+                entry.rowspan = 1
+
+
+def _is_between_group_rules(entry: Entry, draft: Draft, look: Look) -> bool:
+    edges = {draft.header_rows, *draft.group_starts, draft.rows}
+    return look.ruling.rows == "groups" and {entry.row, entry.row + entry.rowspan} <= edges
+
+
+def shown_spans(draft: Draft, look: Look, layout: Layout) -> list[tuple[range, range]]:
+    """Each entry's rows and columns. A span that no rule, centring or overhanging text shows is dropped."""
+    spans = [(range(e.row, e.row + e.rowspan), range(e.col, e.col + e.colspan)) for e in draft.entries]
+    has_uprights = look.ruling.columns in ("all", "stub", "groups")
+    for index, group in groupby(layout.words, lambda word: word.entry):
+        entry, (rows, cols) = draft.entries[index], spans[index]
+        if len(rows) == len(cols) == 1:
+            continue
+        words, in_body = list(group), entry.row >= draft.header_rows and entry.row not in draft.panels
+        if entry.row in draft.sections:
+            cols = cols if has_uprights or look.section_align == "centre" else range(1)
+        elif look.ruling.columns != "all" and (in_body or (entry.col == 0 and look.spanner_align == "left")):
+            left, right = min(word.x for word in words), max(word.x + word.stamp.width for word in words)
+            covered = [col for col in cols if layout.xs[col] < right and layout.xs[col + 1] > left]
+            cols = range(covered[0], covered[-1] + 1)
+        ruled = look.ruling.rows == "all" or _is_between_group_rules(entry, draft, look)
+        if in_body and look.group_valign == "top" and not ruled:
+            overhangs = words[-1].y + layout.face.baseline > layout.ys[entry.row + 1] + look.size // 2
+            rows = rows if overhangs else rows[:1]
+        spans[index] = rows, cols
+    return spans
 
 
 def _line_numbers(spans: list[tuple[int, int]]) -> dict[int, int]:

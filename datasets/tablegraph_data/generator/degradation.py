@@ -26,7 +26,7 @@ def _tile(kind: str) -> Image:
     if kind == "specks":
         specks = (random.random((_TILE, _TILE)) < 4e-4) * np.uint8(255)
         large = cv2.dilate((random.random((_TILE, _TILE)) < 1e-4) * np.uint8(255), np.ones((2, 2), np.uint8))
-        return np.asarray(~(specks | large), np.uint8)
+        return np.asarray(~np.maximum(specks, large), np.uint8)
     patches = random.integers(0, 256, (_TILE // 8, _TILE // 8), np.uint8)
     return np.asarray(cv2.resize(patches, (_TILE, _TILE)), np.uint8)
 
@@ -43,7 +43,7 @@ def _noise(dice: Dice, kind: str, image: Image) -> Image:
 def wear(dice: Dice, page: Image) -> None:
     """Rub out patches of what is on `page`."""
     _, gaps = cv2.threshold(_noise(dice, "patches", page), dice.between(130, 200), 255, cv2.THRESH_BINARY)
-    page |= gaps
+    np.maximum(page, gaps, out=page)
 
 
 def blur(dice: Dice, image: Image) -> Image:
@@ -53,7 +53,7 @@ def blur(dice: Dice, image: Image) -> Image:
 def bitonal(dice: Dice, image: Image) -> Image:
     """Thresholded with ragged edges, from starved to heavy."""
     ragged = cv2.addWeighted(cv2.GaussianBlur(image, (3, 3), 0.45), 0.85, _noise(dice, "grain", image), 0.15, 0)
-    return np.asarray(cv2.threshold(ragged, dice.between(150, 195), 255, cv2.THRESH_BINARY)[1])
+    return np.asarray(cv2.threshold(ragged, dice.between(145, 180), 255, cv2.THRESH_BINARY)[1])
 
 
 def heavy_ink(dice: Dice, image: Image) -> Image:
@@ -84,19 +84,27 @@ def jpeg(dice: Dice, image: Image) -> Image:
 
 # In the order in which they happen, with the share of scans that each affects.
 BLEMISHES: dict[Callable[[Dice, Image], Image], float] = {
-    heavy_ink: 0.25,
-    bitonal: 0.3,
-    speckle: 0.25,
-    blur: 0.45,
+    speckle: 0.2,
+    blur: 0.4,
     uneven_light: 0.1,
-    grain: 0.2,
+    grain: 0.15,
     jpeg: 0.15,
 }
 
 
+def scan(dice: Dice, image: Image, black_on_white: bool) -> Image:
+    """Only a `black_on_white` page is thresholded, since fills would swallow their text and pale rules vanish."""
+    if black_on_white and dice.chance(0.7):
+        image = dice.pick((bitonal, heavy_ink))(dice, image)
+    for blemish, share in BLEMISHES.items():
+        if dice.chance(share):
+            image = blemish(dice, image)
+    return image
+
+
 def tilt(dice: Dice, image: Image) -> Matrix:
     """Mostly the little that is left after straightening, and less for a wide table."""
-    angle = dice.gauss(0, dice.pick((0.003, 0.006, 0.015))) * min(1, 600 / image.shape[1])
+    angle = dice.gauss(0, dice.pick((0.003, 0.005, 0.012))) * min(1, 600 / image.shape[1])
     return _turned(angle, dice.gauss(0, 0.004))
 
 
@@ -115,6 +123,9 @@ def squeeze(dice: Dice, image: Image) -> Matrix:
     """Lower resolution, and type a little narrower or wider than its design."""
     factor = dice.uniform(0.8, 1)
     return np.diag([factor * dice.uniform(0.85, 1.1), factor, 1])
+
+
+MOVEMENTS = (None, None, tilt, tilt, tilt, squeeze, perspective)  # a scan gets one
 
 
 def _turned(angle: float, slant: float) -> Matrix:

@@ -32,7 +32,6 @@ class Entry:
     colspan: int = 1
     indent: int = 0
     spare_rows: int = 0  # the last rows of its span, which its text stays above
-    overflows: bool = False  # set across its columns, but labelled as lying in the first
 
 
 @dataclass
@@ -43,6 +42,7 @@ class Draft:
     header_rows: int = 0
     has_unit_row: bool = False  # the last header row is a note such as "(in millions)"
     sections: set[int] = field(default_factory=set)  # rows that hold only a title
+    panels: set[int] = field(default_factory=set)  # rows that hold only a title over the value columns
     totals: set[int] = field(default_factory=set)
     group_starts: set[int] = field(default_factory=set)
 

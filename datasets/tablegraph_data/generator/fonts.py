@@ -128,9 +128,6 @@ class Face(dict[str, Stamp]):
         right = width - widths[-1] + rights[-1]
         return Stamp(plain(word), b"".join(pixels), width, lefts[0], min(tops), right, max(bottoms))
 
-    def width(self, text: str) -> int:
-        return sum([self.space if character == " " else self[character].width for character in text])
-
     def __missing__(self, character: str) -> Stamp:
         if len(self) >= _MOST_GLYPHS:
             self.clear()

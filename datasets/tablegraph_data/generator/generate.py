@@ -18,15 +18,6 @@ from tablegraph_data.generator.styles import STYLES
 from tablegraph_data.table import Box, Cell, Example, Table, Word
 
 _WORD_BOXES = {"tight": 0.4, "line": 0.3, "ocr": 0.3}
-_WARPS = (
-    None,
-    None,
-    degradation.tilt,
-    degradation.tilt,
-    degradation.tilt,
-    degradation.squeeze,
-    degradation.perspective,
-)
 _OWN_FONT_SHARE = 0.5
 
 
@@ -49,7 +40,7 @@ class Generator:
         look.size = round(look.size * config.scale)
         settle(draft, look)
         own_font = self.families["own"] and dice.chance(_OWN_FONT_SHARE)
-        layout = lay_out(draft, look, dice.pick(self.families["own" if own_font else look.font]))
+        layout = lay_out(dice, draft, look, dice.pick(self.families["own" if own_font else look.font]))
 
         scanned = not style.clean and dice.chance(config.scan_share)
         painting = paint(dice, draft, look, layout, style.clean, worn=scanned and dice.chance(0.2))
@@ -58,12 +49,11 @@ class Generator:
         if kind == "ocr":
             boxes = ocr_faults.loose_boxes(dice, boxes, painting.line_boxes, look.size)
         image, boxes = painting.image, np.concatenate([boxes, painting.entry_boxes])
-        movement = degradation.shear if style.sheared else dice.pick(_WARPS) if scanned else None
+        movement = degradation.shear if style.sheared else dice.pick(degradation.MOVEMENTS) if scanned else None
         if movement:
             image, boxes = degradation.warp(image, boxes, movement(dice, image))
-        for blemish, share in degradation.BLEMISHES.items():
-            if scanned and dice.chance(share):
-                image = blemish(dice, image)
+        if scanned:
+            image = degradation.scan(dice, image, look.is_black_on_white)
 
         corners = list(map(tuple, boxes.astype(float).clip(0, image.shape[::-1] * 2).round(2).tolist()))
         words = [Word(word.stamp.text, box, word.entry) for word, box in zip(painting.words, corners, strict=False)]
@@ -72,11 +62,13 @@ class Generator:
             for fault, share in ocr_faults.FAULTS.items():
                 if dice.chance(share):
                     words = fault(dice, words)
-        table = _label(draft, words, entry_boxes, look.right_to_left)
+        table = _label(draft, painting.spans, words, entry_boxes, look.right_to_left)
         return Example(image, table, origin=f"synthetic {name}, seed {seed}")
 
 
-def _label(draft: Draft, words: list[Word], entry_boxes: list[Box], mirrored: bool) -> Table:
+def _label(
+    draft: Draft, spans: list[tuple[range, range]], words: list[Word], entry_boxes: list[Box], mirrored: bool
+) -> Table:
     """Make a cell of each entry that has a word, and point the words at the cells."""
     cells: list[Cell] = []
     numbers: dict[int, int] = {}
@@ -85,11 +77,10 @@ def _label(draft: Draft, words: list[Word], entry_boxes: list[Box], mirrored: bo
             continue
         if word.cell not in numbers:
             numbers[word.cell] = len(cells)
-            entry = draft.entries[word.cell]
-            colspan = 1 if entry.overflows else entry.colspan
-            col = draft.cols - entry.col - colspan if mirrored else entry.col
+            entry, (rows, cols) = draft.entries[word.cell], spans[word.cell]
+            col = draft.cols - cols.stop if mirrored else cols.start
             text, header = plain(entry.text).replace("\n", " "), entry.row < draft.header_rows
-            cells.append(Cell(entry.row, col, entry.rowspan, colspan, text, header, entry_boxes[word.cell]))
+            cells.append(Cell(entry.row, col, len(rows), len(cols), text, header, entry_boxes[word.cell]))
         word.cell = numbers[word.cell]
     compact(cells)
     return Table(cells, words)

@@ -75,10 +75,12 @@ class Look:
 
     head_align: str = _usually("centre", "centre", "column", "column", "left")
     spanner_align: str = _usually(*["centre"] * 6, "left")
-    stub_align: str = _usually(*["left"] * 14, "centre", "centre", "right")
+    stub_align: str = _usually(*["left"] * 24, "centre", "centre", "centre", "right")
     text_align: str = _usually("left", "left", "left", "left", "centre")
     number_align: str = _usually("right", "right", "point", "point", "point_right", "centre", "centre", "left")
     section_align: str = _usually("left", "left", "left", "across", "across", "centre")
+    odd_align: str = _usually(*[""] * 14, "left", "centre", "right")  # of every third column
+    wobble: float = _usually(*[0] * 15, 0.25)  # in spaces
     justified: bool = _one_in(10)
     head_valign: str = _usually("bottom", "bottom", "middle", "middle", "top")
     body_valign: str = _usually("top", "top", "top", "middle", "middle", "bottom")
@@ -92,14 +94,20 @@ class Look:
     group_gap: float = _usually(0, 0, 0, 0.5, 1.2)
     paragraph_gap: float = _usually(0, 0, 0, 0.3, 0.7)
     column_gap: float = _usually(0.6, 0.8, 1, 1.3, 1.7, 2.3, 3.2)
+    head_gap: float = _usually(0, 0, 0, 0.3, 0.9)
+    spanner_gap: float = _usually(0, 0, 0.6, 1.5)  # before each group of columns
+    uneven: float = _usually(0, 0, 0, 0, 0.6, 1.5, 4)  # the most that chance adds to a gap
     stretch: float = _usually(0, 0, 0, 0, 1, 2, 4, 7)  # added to each column
+    stretches_cells: bool = _one_in(4)  # or else the gaps between them
     stub_stretch: float = _usually(0, 0, 0, 0, 2, 6, 14)
     equal_columns: bool = _one_in(2)
-    text_width: float = _usually(7, 9, 11, 13, 16, 20, 26)  # beyond which body text wraps
+    text_width: float = _usually(7, 9, 11, 13, 15, 17, 20, 23, 28)  # beyond which body text wraps
     head_width: float = _usually(0, 0, 4, 5, 7, 10, 16)  # to which a head may widen its column
+    text_wraps_early: bool = _one_in(2)  # at its own width, though the column has more room
+    heads_wrap_early: bool = _one_in(3)
     indent: float = _usually(0.6, 1, 1, 1.5, 2)
     hanging: float = _usually(0, 0, 0.6, 1, 1.5)
-    detached_currency: bool = _usually(True, True, False)
+    detached_signs: bool = _usually(True, True, False)
     leader: str = _usually(*[""] * 30, ".", ". ")
 
     head_fill: int = _usually(*[255] * 8, 235, 215, 190, 70)
@@ -107,6 +115,11 @@ class Look:
     section_fill: int = _usually(255, 255, 255, 255, 220)
     body_fill: int = _usually(*[255] * 24, 235)
     column_fill: int = _usually(*[255] * 19, 220)
+
+    @property
+    def is_black_on_white(self) -> bool:
+        fills = (self.head_fill, self.stripe_fill, self.body_fill, self.column_fill)
+        return self.rule_shade < 100 and min(fills) > 215
 
 
 _USUAL: Traits = {trait.name: trait.metadata["options"] for trait in fields(Look)}

@@ -28,13 +28,14 @@ class Painting:
     ink_boxes: NDArray[np.float32]  # [word, 4]
     line_boxes: NDArray[np.float32]  # as a PDF gives them: the word's advance by the font's height
     entry_boxes: NDArray[np.float32]  # [entry, 4]
+    spans: list[tuple[range, range]]  # each entry's rows and columns, as they are to be labelled
 
 
 def paint(dice: Dice, draft: Draft, look: Look, layout: Layout, clean: bool, worn: bool) -> Painting:
     """`clean` keeps plain margins; `worn` breaks the rules up, as a poor scan does."""
     em, width, height = look.size, layout.xs[-1], layout.ys[-1]
     margins = _margins(dice, em, clean)
-    border = max(margins) + 2 * em
+    border = max(margins) + 3 * em
     page = np.full((height + 2 * border, width + 2 * border), 255, np.uint8)
     backdrop = Backdrop(page, border, border, draft, look, layout)
     backdrop.paint()
@@ -48,14 +49,11 @@ def paint(dice: Dice, draft: Draft, look: Look, layout: Layout, clean: bool, wor
         _paste(page, word, border, layout.face.height, light[word.entry], look.right_to_left)
 
     ink, lines = _word_boxes(dice, words, layout, look)
-    xs, ys = layout.xs, layout.ys
-    entries = np.array(
-        [
-            (xs[e.col], ys[e.row], xs[e.col + (1 if e.overflows else e.colspan)], ys[e.row + e.rowspan])
-            for e in draft.entries
-        ],
-        np.float32,
-    )
+    xs, ys, spans = layout.xs, layout.ys, backdrop.spans
+    entries = np.array([(xs[cols.start], ys[rows.start], xs[cols.stop], ys[rows.stop]) for rows, cols in spans], "f4")
+    owners = [word.entry for word in words]  # a title may run on past its one labelled column
+    np.minimum.at(entries[:, :2], owners, ink[:, :2])
+    np.maximum.at(entries[:, 2:], owners, ink[:, 2:])
     low, high = ink[:, :2].min(axis=0), ink[:, 2:].max(axis=0)
     if clean or dice.chance(0.7):  # or else the crop hugs the words and may cut the outer rules
         low, high = np.minimum(low, 0), np.maximum(high, (width + 1, height + 1))
@@ -66,7 +64,8 @@ def paint(dice: Dice, draft: Draft, look: Look, layout: Layout, clean: bool, wor
         boxes -= (left, top, left, top)
         if look.right_to_left:
             boxes[:, [0, 2]] = image.shape[1] - boxes[:, [2, 0]]
-    return Painting(np.ascontiguousarray(image[:, ::-1] if look.right_to_left else image), words, ink, lines, entries)
+    image = np.ascontiguousarray(image[:, ::-1] if look.right_to_left else image)
+    return Painting(image, words, ink, lines, entries, spans)
 
 
 def _margins(dice: Dice, em: int, clean: bool) -> list[int]:
@@ -117,7 +116,7 @@ def _with_leaders(dice: Dice, draft: Draft, look: Look, layout: Layout) -> tuple
     dot = face[look.leader[0]]
     step = dot.width + face.space * (len(look.leader) - 1)
     spaced = dot.pixels + b"\xff" * ((step - dot.width) * face.height)
-    stop, leaders = layout.xs[col + 1] - layout.padding, []
+    stop, leaders = layout.rights[col], []
     for word in {word.entry: word for word in layout.words}.values():  # each entry's last
         entry = draft.entries[word.entry]
         count = (stop - word.x - word.stamp.width - 2) // step

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablegraph_data.generator.conventions import head_rule_row
+from tablegraph_data.generator.conventions import head_rule_row, shown_spans
 from tablegraph_data.generator.draft import Draft
 from tablegraph_data.generator.layout import Layout
 from tablegraph_data.generator.look import Look
@@ -38,6 +38,7 @@ class Backdrop:
         self.xs, self.ys = [x + left for x in layout.xs], [y + top for y in layout.ys]
         self.width = max(1, round(look.size / 15))
         self.fills = row_fills(draft, look)
+        self.spans = shown_spans(draft, look, layout)
 
     def paint(self) -> None:
         page, xs, ys, look = self.page, self.xs, self.ys, self.look
@@ -95,14 +96,16 @@ class Backdrop:
 
     def _clear_merged_cells(self) -> None:
         xs, ys, width = self.xs, self.ys, self.width
-        for entry in self.draft.entries:
-            if entry.rowspan > 1 or entry.colspan > 1:
-                rows = slice(ys[entry.row] + width, ys[entry.row + entry.rowspan])
-                self.page[rows, xs[entry.col] + width : xs[entry.col + entry.colspan]] = self.fills[entry.row]
+        for rows, cols in self.spans:
+            if len(rows) > 1 or len(cols) > 1:
+                inside = np.s_[ys[rows.start] + width : ys[rows.stop], xs[cols.start] + width : xs[cols.stop]]
+                self.page[inside] = self.fills[rows.start]
 
     def _short_rules(self) -> None:
         draft, look, ruling, xs, ys = self.draft, self.look, self.look.ruling, self.xs, self.ys
-        inset = max(2, self.layout.padding - look.size % 3 * 2)
+        reach = min(look.size % 3 * 2, max(0, round(look.column_gap * look.size / 2) - 3))  # beyond the text
+        starts = [self.left + left - reach for left in self.layout.lefts]
+        stops = [self.left + right + reach for right in self.layout.rights]
         head = head_rule_row(draft, look)
         if ruling.head == "full" and 0 < head < draft.rows:
             self._across(ys[head], xs[0], xs[-1], look.major_rules if look.size % 2 else "thin")
@@ -113,16 +116,16 @@ class Backdrop:
             if not entry.text:
                 continue
             if ruling.levels == "spans" if end < head else ruling.head == "columns":
-                self._across(ys[end] - self.width, xs[entry.col] + inset, xs[entry.col + entry.colspan] - inset)
+                self._across(ys[end] - self.width, starts[entry.col], stops[entry.col + entry.colspan - 1])
             elif end == head and ruling.head == "words":
                 self._underline(index)
-        if look.total_rules != "values" or ruling.rows == "all":
+        if look.total_rules != "values" or ruling.rows == "all" or ruling.columns == "all":
             return
         for row in draft.totals:
             for col in np.flatnonzero(self.layout.numeric):
-                self._across(ys[row], xs[col] + inset, xs[col + 1] - inset)
+                self._across(ys[row], starts[col], stops[col])
                 if row + 1 == draft.rows or row + 1 in draft.group_starts:
-                    self._across(ys[row + 1], xs[col] + inset, xs[col + 1] - inset, "double")
+                    self._across(ys[row + 1], starts[col], stops[col], "double")
 
     def _underline(self, entry: int) -> None:
         words = [word for word in self.layout.words if word.entry == entry and not word.turned]

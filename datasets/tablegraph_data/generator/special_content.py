@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from string import ascii_uppercase
 
 from tablegraph_data.generator import vocabulary
@@ -32,7 +33,7 @@ def invoice(dice: Dice) -> Draft:
     def description() -> str:
         return labels() + ("\n" + writer.sentence(dice.between(2, 9)) if dice.chance(detail_share) else "")
 
-    optional = (
+    optional: tuple[tuple[float, tuple[str, ...], Column], ...] = (
         (0.4, ("#", "No.", "Pos.", "Sr. No."), writer.serials()),
         (0.3, ("Item code", "SKU", "Part No."), writer.codes()),
         (0.15, ("Date", "Service date"), writer.dates()),
@@ -43,7 +44,7 @@ def invoice(dice: Dice) -> Draft:
         (0.35, ("VAT %", "Tax", "Discount"), numbers.percentages()),
         (1, ("Amount", "Total", "Line total", "Total incl. tax"), prices),
     )
-    case = dice.pick((str, str, str.upper))
+    case: Callable[[str], str] = dice.pick((str, str, str.upper))
     columns = [(case(dice.pick(heads)), column) for share, heads, column in optional if dice.chance(share)]
     draft = _listing(columns, dice.between(1, 8))
     last = draft.cols - 1
@@ -114,6 +115,23 @@ def strip(dice: Dice) -> Draft:
     draft = Draft(dice.between(2, 8))
     draft.add_row([dice.pick(kinds)() for _ in range(draft.cols)])
     return draft
+
+
+def side_by_side(content: Content) -> Content:
+    """`content`, and now and then, where it is narrow and plain, its later rows set beside its earlier ones."""
+
+    def folded(dice: Dice) -> Draft:
+        draft = content(dice)
+        head, half = draft.header_rows, (draft.rows - draft.header_rows + 1) // 2
+        if draft.cols > 3 or half < 3 or draft.group_starts or not dice.chance(0.3):
+            return draft
+        heads = [replace(entry, col=entry.col + draft.cols) for entry in draft.entries if entry.row < head]
+        for entry in draft.entries:
+            if entry.row >= head + half:
+                entry.row, entry.col = entry.row - half, entry.col + draft.cols
+        return Draft(2 * draft.cols, draft.entries + heads, head + half, head)
+
+    return folded
 
 
 def in_sheet(content: Content) -> Content:

@@ -45,7 +45,7 @@ FINDINGS = Recipe(
     numbers=(*[N.decimals, N.with_errors, N.with_shares, N.intervals] * 2, N.counts, N.probabilities, N.powers),
     texts=(*_SHORT_TEXTS, W.prose),
     text_shares=(0, 0, 0, 0.25, 0.6),
-    bodies=("plain", "plain", "plain", "sections", "sections", "groups", "groups"),
+    bodies=(*["plain"] * 8, *["sections"] * 6, *["groups"] * 5, "panels"),
     total_share=0.1,
 )
 STATISTICS = Recipe(
@@ -100,7 +100,8 @@ _PAPER: Traits = {
     "column_gap": (1.3, 1.7, 2.3),
     "row_gap": (0.3, 0.45, 0.6, 0.9),
     "rule_shade": (0,),
-    "leader": ("",),
+    **dict.fromkeys(("leader", "odd_align"), ("",)),
+    **dict.fromkeys(("wobble", "uneven"), (0,)),
     "merges": (True,),
 }
 
@@ -144,7 +145,7 @@ STYLES = {
         },
     ),
     "statistics": Style(
-        STATISTICS,
+        special.side_by_side(STATISTICS),
         {
             "ruling": (rules.BOOK, rules.OPEN_COLUMNS, rules.BOXED_HEAD, rules.COLUMNS, rules.GRID, rules.HEAD_RULE)
             + (rules.COLUMN_GROUPS, rules.BOOK),
@@ -171,7 +172,7 @@ STYLES = {
         },
     ),
     "typewritten": Style(
-        MIXED,
+        special.side_by_side(MIXED),
         {
             "ruling": (rules.BOOK, rules.BOOK, rules.UNDERLINED, rules.UNDERLINED, rules.NO_RULES, rules.NO_RULES)
             + (rules.HEAD_RULE, rules.LEDGER, rules.BARE_BOOK, rules.COLUMNS),
@@ -187,7 +188,10 @@ STYLES = {
             "column_gap": (1.2, 1.8, 2.4, 3.6),
             "text_width": (11, 14, 18, 24),
             "hanging": (0, 0.6, 1.2),
-            "hyphenated_heads": (True, False, False, False),
+            "hyphenated_heads": (True, False, False, False, False, False),
+            "wobble": (0, 0.3),
+            "head_gap": (0, 0.6, 1.2),
+            "uneven": (0, 1.5, 4),
             "leader": ("", "", "", "", "", ".", "-"),
         },
     ),
@@ -245,6 +249,7 @@ STYLES = {
             "row_gap": (0.2, 0.3),
             "text_width": (20, 30),
             "merges": (False,),
+            "uneven": (0,),
         },
         0.05,
     ),

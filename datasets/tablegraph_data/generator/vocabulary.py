@@ -144,10 +144,8 @@ FORM_LABELS = _list(
     """Name Date Address City Postal_code Phone E-mail Date_of_birth Signature Account_no. Department Job_title Country
     Reference Approved_by Company_name Start_date Invoice_number Payment_terms Remarks"""
 )
-HEBREW = _list("שנה סכום הכנסות הוצאות מספר שם תאריך מחיר כמות אחוז מדינה עיר תיאור סוג רווח נכסים של כללי ממוצע")
-ARABIC = _list(
-    "السنة المجموع الدخل العدد اسم التاريخ السعر الكمية النسبة الدولة المدينة الوصف نوع في من صافي متوسط رقم"
-)
+HEBREW = _list("שנה סכום הכנסות הוצאות מספר שם תאריך מחיר כמות אחוז מדינה עיר תיאור סוג רווח נכסים של כללי")
+ARABIC = _list("السنة المجموع الدخل العدد اسم التاريخ السعر الكمية النسبة الدولة المدينة الوصف نوع في من رقم")
 CJK = _list(
     """年度 合計 金額 項目 名稱 單位 數量 比率 地域 人口 收入 支出 資産 利益 前年 平均 日本 中國 東京 會社 事業 管理 結果
     品名 合計金額 營業利益 その他 データ サービス 구분 합계 금액 연도 매출액 비율 지역 항목 당기순이익"""

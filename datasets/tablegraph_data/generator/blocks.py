@@ -1,0 +1,159 @@
+"""Sets each entry in type: its face, its alignment and its lines."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tablegraph_data.generator.draft import Draft, Entry
+from tablegraph_data.generator.fonts import Face, Family, Stamp, load_face
+from tablegraph_data.generator.look import Look
+from tablegraph_data.generator.text import BULLETS
+
+_LONG_WORD = re.compile(r"\b([^\W\d]{4,5})([^\W\d]{4,})")
+_LETTERS = re.compile(r"[^\W\d_]{3}|[\u0590-\u06ff\u3040-\ud7ff]{2}")
+_SHARE_BEFORE = {"left": 0, "top": 0, "centre": 0.5, "middle": 0.5, "point": 0.5}  # else all spare room is before
+
+
+class Line(NamedTuple):
+    stamps: list[Stamp]
+    indent: int
+    width: int  # with the indent
+    top: int
+    full: bool  # ended by wrapping
+
+
+@dataclass(slots=True)
+class Block:
+    """An entry in type."""
+
+    entry: Entry
+    face: Face
+    paragraphs: list[list[Stamp]]
+    indent: int
+    width: int  # unwrapped
+    is_head: bool
+    turned: bool  # reads from the bottom up
+    align: float  # the share of spare room on its left
+    valign: float  # and above it
+    point: int | None = None  # how far from its left a number's decimal point is
+    lines: list[Line] = field(default_factory=list)
+    height: int = 0
+
+
+class Typesetter:
+    def __init__(self, draft: Draft, look: Look, family: Family) -> None:
+        self.draft, self.look = draft, look
+        self.faces = {name: load_face(path, look.size, name == "bold") for name, path in family.items()}
+        self.space = round(self.faces["regular"].space * look.word_space)
+        self.leading = round(look.leading * look.size)
+        self.numeric = self._numeric_columns()
+        self.column_aligns = [self._column_align(col) for col in range(draft.cols)]
+
+    def _numeric_columns(self) -> list[bool]:
+        votes = [0] * self.draft.cols
+        for entry in self.draft.entries:
+            if entry.row >= self.draft.header_rows and entry.colspan == 1:
+                votes[entry.col] += -2 if len(entry.text) > 28 or _LETTERS.search(entry.text) else 1
+        return [col > 0 and vote > 0 for col, vote in enumerate(votes)]
+
+    def _column_align(self, col: int) -> str:
+        look = self.look
+        if look.size % 4 and any(entry.col == col and len(entry.text) > 50 for entry in self.draft.entries):
+            return "left"  # prose is seldom set otherwise
+        if col == 0:
+            return look.stub_align
+        if look.odd_align and col % 3 == look.size % 3:
+            return look.odd_align
+        return look.number_align if self.numeric[col] else look.text_align
+
+    def block(self, entry: Entry) -> Block:
+        draft, look, text = self.draft, self.look, entry.text
+        is_head = entry.row < draft.header_rows
+        is_leaf = is_head and entry.colspan == 1 and entry.col > 0
+        if is_head:
+            name = look.head_face
+        elif entry.row in draft.sections or entry.row in draft.panels:
+            name = look.section_face
+        elif entry.row in draft.totals:
+            name = look.total_face
+        else:
+            name = "regular" if entry.col else look.stub_face
+        turned = is_leaf and look.turned_heads and 2 < len(text) < 26
+        if turned:
+            text = text.replace("\n", " ")
+        elif is_leaf and look.hyphenated_heads:
+            text = _LONG_WORD.sub("\\1-\n\\2", text)
+        face = self.faces[name]
+        paragraphs = [[face.stamp(word) for word in paragraph.split()] for paragraph in text.splitlines()]
+        align = _SHARE_BEFORE.get(self._align(entry, is_head), 1)
+        valign = 1 if turned else _SHARE_BEFORE.get(self._valign(entry, is_head), 1)
+        indent = 0 if align else round(entry.indent * look.indent * look.size)
+        width = indent + max(map(self._width, paragraphs), default=0)
+        return Block(entry, face, paragraphs, indent, width, is_head, turned, align, valign)
+
+    def _align(self, entry: Entry, is_head: bool) -> str:
+        look, column = self.look, self.column_aligns[entry.col]
+        if entry.row in self.draft.sections:
+            return "centre" if look.section_align == "centre" else "left"
+        if entry.colspan > 1:
+            if is_head:
+                is_unit = self.draft.has_unit_row and entry.row == self.draft.header_rows - 1
+                return "centre" if is_unit else look.spanner_align
+            if entry.col:
+                return "centre" if self.numeric[entry.col] or entry.row in self.draft.panels else column
+            return "right" if entry.row in self.draft.totals else "left"
+        if not is_head or look.head_align == "column":
+            return column
+        if look.ruling.columns == "all" or (look.head_align == "centre" and (entry.col or look.size % 3 == 0)):
+            return look.head_align
+        return column
+
+    def _valign(self, entry: Entry, is_head: bool) -> str:
+        look = self.look
+        if is_head:
+            return look.head_valign
+        if entry.rowspan > 1:
+            return look.group_valign
+        if look.body_valign == "bottom" and look.ruling.rows != "all" and not self.numeric[entry.col]:
+            return "top"  # only figures drop to a wrapped neighbour's last line
+        return look.body_valign
+
+    def _width(self, stamps: list[Stamp]) -> int:
+        return sum([stamp.width for stamp in stamps]) + self.space * (len(stamps) - 1)
+
+    def _hanging(self, block: Block, stamps: list[Stamp]) -> int:
+        """The indent of a paragraph's later lines."""
+        if block.is_head or block.align:
+            return 0
+        if len(stamps) > 1 and stamps[0].text in BULLETS:
+            return stamps[0].width + self.space
+        return round(self.look.hanging * self.look.size)
+
+    def width_within(self, block: Block, limit: float) -> int:
+        """The width that `block` needs where text wraps at `limit`; a word is never cut."""
+        if block.width <= limit:
+            return block.width
+        longest = max(self._hanging(block, stamps) + max(s.width for s in stamps) for stamps in block.paragraphs)
+        return min(block.width, max(int(limit), block.indent + longest))
+
+    def wrap(self, block: Block, room: int) -> None:
+        if block.turned or (block.width <= room and len(block.paragraphs) == 1):
+            block.lines = [Line(block.paragraphs[0], block.indent, block.width, 0, False)]
+            block.height = block.width if block.turned else self.leading
+            return
+        spaced = not (block.is_head or self.numeric[block.entry.col])
+        top, paragraph_gap = 0, round(self.look.paragraph_gap * self.look.size) * spaced
+        for stamps in block.paragraphs:
+            indent, start = block.indent, 0
+            width = indent - self.space
+            for index, stamp in enumerate(stamps):
+                if index > start and width + self.space + stamp.width > room:
+                    block.lines.append(Line(stamps[start:index], indent, width, top, True))
+                    indent, start, top = block.indent + self._hanging(block, stamps), index, top + self.leading
+                    width = indent - self.space
+                width += self.space + stamp.width
+            block.lines.append(Line(stamps[start:], indent, width, top, False))
+            block.height = top + self.leading
+            top = block.height + paragraph_gap
