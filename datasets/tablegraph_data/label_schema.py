@@ -82,7 +82,8 @@ def parse_table(entry: Any, origin: str) -> Table:
 def _refuse_misspelt_keys(entries: Iterable[dict[str, Any]], known: Iterable[str], origin: str, field: str) -> None:
     """Other programs' keys are ignored, but ignoring `col_span` would silently lose a span."""
     for key in sorted(set().union(*entries).difference(known)):
-        for meant in difflib.get_close_matches(key, known, n=1, cutoff=0.66):
+        for meant in difflib.get_close_matches(key, known, n=1, cutoff=0.75):
+            is_respelt = "".join(filter(str.isalpha, key)) == meant
             for number, entry in enumerate(entries):
-                if key in entry and meant not in entry:
+                if key in entry and (is_respelt or meant not in entry):
                     raise unusable(origin, f"{field}[{number}]", f"the key {meant!r}", repr(key), "Correct its name.")

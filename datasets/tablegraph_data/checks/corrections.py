@@ -8,7 +8,7 @@ which of several equal words is meant.
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from statistics import median
 
@@ -47,17 +47,16 @@ def follow_corrections(table: Table, origin: str) -> list[Problem]:
     if dangling and not is_result(table):
         return []  # a plain mistake, which the check of the links reports
 
-    unclaimed = {written[number] for number in differing} - {""}
-    displaced = sorted(number for number in differing if written[number] and linked.get(number) in unclaimed)
     if not any(cell.box for cell in table.cells):
+        unclaimed = {written[number] for number in differing} - {""}
+        displaced = sorted(number for number in differing if written[number] and linked.get(number) in unclaimed)
         remedy = "Cells were added, deleted or edited without the words' `cell`. Correct that, or give cells boxes."
         return [
             Problem(origin, f"cells[{number}].text", f"its words, {linked[number]!r}", repr(written[number]), remedy)
             for number in displaced[:1]
         ]
 
-    renumbered = bool(dangling or displaced) or max(linked) in differing
-    _Relinker(table, differing, renumbered).relink()
+    _Relinker(table, differing).relink()
     remedy = "Cells were deleted, so words are matched to the cells' text and boxes. Nothing needs doing if so."
     expected = f"0 to {len(written) - 1} or null"
     return [Problem(origin, "words[].cell", expected, str(max(dangling)), remedy, repaired=True)] if dangling else []
@@ -92,22 +91,35 @@ def _gaps(word: Word, region: Box) -> tuple[float, float]:
 class _Relinker:
     """Gives out the cells' text to the words, from the surest evidence to the weakest."""
 
-    def __init__(self, table: Table, differing: set[int], renumbered: bool) -> None:
-        self.table, self.renumbered, self.is_result = table, renumbered, is_result(table)
+    def __init__(self, table: Table, differing: set[int]) -> None:
+        self.table, self.is_result = table, is_result(table)
         self.regions = _regions(table)
         # New cells have no box, and get their words by text alone.
         known = [region if cell.box else None for cell, region in zip(table.cells, self.regions, strict=True)]
         self.covering = covering_boxes(table.words, known)
+        self.renumbered = self._were_cells_renumbered()
         self.pending = [
             number
             for number, word in enumerate(table.words)
-            if word.cell is None or word.cell in differing or (renumbered and word.cell != self.covering[number])
+            if word.cell is None or word.cell in differing or (self.renumbered and word.cell != self.covering[number])
         ]
-        self.homes = self.covering if renumbered else [word.cell for word in table.words]
+        self.homes = self.covering if self.renumbered else [word.cell for word in table.words]
         self.letters = [_letters(word.text) for word in table.words]
         self.unread = {number: _letters(cell.text) for number, cell in enumerate(table.cells)}
         self.retyped: set[int] = set()  # cells whose unread text is a correction of a word in them
         self.stale_text: set[int] = set()
+        self.pending_in: Counter[int | None] = Counter()
+        self.pending_letters: set[str] = set()
+
+    def _were_cells_renumbered(self) -> bool:
+        """Then some index names a cell that holds none of its words. One word linked to an empty cell is no proof."""
+        cells, links = self.table.cells, [word.cell for word in self.table.words]
+        linked = {link for link in links if link is not None}
+        confirmed = {link for link, covering in zip(links, self.covering, strict=True) if link == covering}
+        last = max(linked)
+        return not 0 <= min(linked) <= last < len(cells) or any(
+            (cells[link].box or self.is_result) and (cells[link].text or link == last) for link in linked - confirmed
+        )
 
     def relink(self) -> None:
         words, doubtful = self.table.words, list(self.pending)
@@ -117,6 +129,8 @@ class _Relinker:
         steps = (self._stays, self._was_relinked, self._moved_whole, self._was_retyped, self._moved_retyped)
         for step in steps:
             self.unread = {cell: text for cell, text in self.unread.items() if text.strip(_TAKEN)}
+            self.pending_in = Counter(self.homes[number] for number in self.pending)
+            self.pending_letters = {self.letters[number] for number in self.pending}
             self.pending = [number for number in self.pending if not step(number)]
         for number in self.pending:
             home = self.homes[number]
@@ -158,6 +172,11 @@ class _Relinker:
             pieces = [*self.unread[cell].split(_TAKEN), *map(_letters, self.table.cells[cell].text.split())]
             return self.letters[number] in pieces
 
+        home = self.homes[number]
+        if home is not None and home in self.unread and self.pending_in[home] == 1:
+            replacement = self.table.cells[home].text.split()
+            if self.pending_letters.isdisjoint(map(_letters, replacement)):
+                return False  # no other word explains its cell's new text, so this one was retyped
         return self._take_nearest(number, lambda cell: self._is_unread_in(number, cell) and has_the_word(cell))
 
     def _was_retyped(self, number: int) -> bool:
@@ -174,11 +193,19 @@ class _Relinker:
         return self._take_nearest(number, is_similar)
 
     def _take_nearest(self, number: int, fits: Callable[[int], bool]) -> bool:
-        """Among the fitting cells that are about in line with the word, across or down."""
         word = self.table.words[number]
         gaps = {cell: _gaps(word, self.regions[cell]) for cell in self.unread if fits(cell)}
-        in_line = [cell for cell in gaps if min(gaps[cell]) <= word.box[3] - word.box[1]]
-        return self._take(number, min(in_line, key=lambda cell: math.hypot(*gaps[cell]), default=None))
+        near = [cell for cell in gaps if self._is_within_reach(number, cell, gaps[cell])]
+        return self._take(number, min(near, key=lambda cell: math.hypot(*gaps[cell]), default=None))
+
+    def _is_within_reach(self, number: int, cell: int, gaps: tuple[float, float]) -> bool:
+        """Words move next door. Equal text further off is a coincidence."""
+        home, (_, top, _, bottom) = self.homes[number], self.table.words[number].box
+        if home is None or max(gaps) == 0 or self.table.cells[cell].box is None:
+            return min(gaps) <= bottom - top
+        one, other = self.table.cells[home], self.table.cells[cell]
+        rows_touch = one.row <= other.row + other.rowspan and other.row <= one.row + one.rowspan
+        return rows_touch and one.col <= other.col + other.colspan and other.col <= one.col + one.colspan
 
     def _keep_equal_words_in_order(self, numbers: list[int]) -> None:
         """Splitting "$ 10 $ 20" gives the left "$" to the left cell."""

@@ -14,6 +14,7 @@ from tablegraph_data.errors import InputError
 from tablegraph_data.loaded import Loaded
 from tablegraph_data.problems import DataError, Problem, unreadable, unusable
 from tablegraph_data.sources.discovery import Findings, discover
+from tablegraph_data.sources.part import Unreadable
 from tablegraph_data.table import Example
 
 USABILITY_SAMPLE = 41
@@ -72,6 +73,9 @@ def open_source(path: str | Path, find_words: FindWords | None = None) -> Source
     source = Source(Path(path), findings := discover(Path(path)), find_words)
     if findings.missing:
         raise DataError(*findings.missing, *(() if len(source) else findings.left_out))
+    unread = [part for part in findings.parts if isinstance(part, Unreadable)]
+    if len(unread) == len(source):
+        raise DataError(*(problem for part in unread for problem in part.problems))
     if findings.left_out:
         count = len(findings.left_out)
         logger.warning("%s: %d left out; `tablegraph check` lists all. The first:\n%s", path, count, source.left_out[0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -45,10 +46,10 @@ class LabelledImages:
             raise unusable(label, "tables", f"{count} tables", str(len(entries)), remedy)
         origin = table_origin(label, number, count)
         table = parse_table(entries[number], origin)
-        if count == 1:
-            image = _page(picture, table.page, origin)
-        else:
-            image = _shared_page(picture, table.page, str(label), _stamp(picture))
+        try:
+            image = _page(picture, table.page) if count == 1 else _shared_page(picture, table.page, _stamp(picture))
+        except DataError as error:
+            raise DataError(*(replace(problem, origin=origin) for problem in error.problems)) from None
         if _is_pdf(picture):
             scale = PDF_PIXELS_PER_POINT
             move_boxes(table, lambda x0, y0, x1, y1: (x0 * scale, y0 * scale, x1 * scale, y1 * scale))
@@ -85,27 +86,27 @@ def _is_pdf(path: Path) -> bool:
     return path.suffix.lower() == ".pdf"
 
 
-def _page(path: Path, page: int, origin: str) -> Image:
-    return _render_pdf_page(path, page, origin) if _is_pdf(path) else decode_image(path, origin, page)
+def _page(path: Path, page: int) -> Image:
+    return _render_pdf_page(path, page) if _is_pdf(path) else decode_image(path, str(path), page)
 
 
-def _render_pdf_page(path: Path, page: int, origin: str) -> Image:
+def _render_pdf_page(path: Path, page: int) -> Image:
     import pypdfium2  # slow to load, and most sets have no PDF
 
     try:
         with pypdfium2.PdfDocument(path) as document:
             if page > len(document):
                 remedy = f"Correct it; pages of {path.name} count from 1."
-                raise unusable(origin, "page", f"at most {len(document)}", str(page), remedy)
+                raise unusable(path, "page", f"at most {len(document)}", str(page), remedy)
             sheet = document[page - 1]
             pixels = sheet.get_width() * sheet.get_height() * PDF_PIXELS_PER_POINT**2
             if not 1 <= pixels <= MAX_PIXELS:
                 remedy = "Save the page as an image, and label that."
-                raise unusable(origin, "page", f"1 to {MAX_PIXELS:,} pixels", f"{pixels:,.0f}", remedy)
+                raise unusable(path, "page", f"1 to {MAX_PIXELS:,} pixels", f"{pixels:,.0f}", remedy)
             return np.array(sheet.render(scale=PDF_PIXELS_PER_POINT, grayscale=True).to_pil().convert("L"))
     except (pypdfium2.PdfiumError, OSError) as error:
         remedy = f"Restore {path.name}, or save a copy without a password."
-        raise unusable(origin, "image", "a readable PDF", repr(str(error)), remedy) from None
+        raise unusable(path, "image", "a readable PDF", repr(str(error)), remedy) from None
 
 
 def _stamp(path: Path) -> int:
@@ -119,5 +120,5 @@ def _shared_entries(label: Path, stamp: int) -> list[Any]:
 
 
 @lru_cache(maxsize=1)
-def _shared_page(path: Path, page: int, origin: str, stamp: int) -> Image:
-    return _page(path, page, origin)
+def _shared_page(path: Path, page: int, stamp: int) -> Image:
+    return _page(path, page)
