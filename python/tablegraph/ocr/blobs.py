@@ -19,10 +19,17 @@ class Blobs:
     """The connected pieces of a mask. Blob `i` has the value `i + 1` in `labels`."""
 
     def __init__(self, mask: NDArray) -> None:
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=8)
+        count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=8)
         self.labels: NDArray = labels
-        self.x0, self.y0, self.width, self.height, self.area = np.asarray(stats[1:]).T
-        self.x1, self.y1 = self.x0 + self.width, self.y0 + self.height
+        # Ink is sparse, so measuring its pixels alone is several times faster than OpenCV's statistics.
+        self._pixels = np.flatnonzero(mask.view(bool))
+        self._owners = labels.ravel()[self._pixels] - 1
+        rows, columns = np.divmod(self._pixels.astype(np.int32), mask.shape[1])
+        self.x0, self.x1 = _extents(columns, self._owners, count - 1)
+        self.y0, self.y1 = _extents(rows, self._owners, count - 1)
+        self.width, self.height = self.x1 - self.x0, self.y1 - self.y0
+        self.area = np.bincount(self._owners, minlength=count - 1)
+        self.centre, self.middle = self.x0 + self.width // 2, self.y0 + self.height // 2
         self.boxes: Boxes = np.stack([self.x0, self.y0, self.x1, self.y1], axis=1)
 
     def __len__(self) -> int:
@@ -34,25 +41,30 @@ class Blobs:
     def mask(self, chosen: Flags) -> Flags:
         """The pixels of the chosen blobs."""
         mask = np.zeros(self.labels.shape, bool)
-        for index in np.flatnonzero(chosen):
-            window = self.window(index)
-            mask[window] |= self.labels[window] == index + 1
+        mask.ravel()[self._pixels] = chosen[self._owners]
         return mask
 
     def overlap(self, mask: NDArray) -> Indices:
         """How many pixels of each blob lie in the mask."""
-        return np.bincount(self.labels[mask.view(bool)], minlength=len(self) + 1)[1:]
+        return np.bincount(self._owners[mask.view(bool).ravel()[self._pixels]], minlength=len(self))
+
+
+def _extents(places: NDArray, owners: NDArray, count: int) -> tuple[NDArray, NDArray]:
+    first, last = np.full(count, np.iinfo(np.int32).max, np.int32), np.zeros(count, np.int32)
+    np.minimum.at(first, owners, places)
+    np.maximum.at(last, owners, places)
+    return first, last + 1
 
 
 def morph(image: NDArray, operation: int, width: float, height: float) -> Image:
     """A morphological operation with a rectangle, made odd so that nothing shifts."""
     kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
-    # Open and close treat the outside as neutral by default, which would make any ink at an edge look long.
     return np.asarray(cv2.morphologyEx(image.view(np.uint8), operation, kernel, borderType=cv2.BORDER_REPLICATE))
 
 
 def enclose(boxes: Boxes) -> tuple[int, int, int, int]:
-    return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+    x0, y0, x1, y1 = boxes.T.tolist()
+    return min(x0), min(y0), max(x1), max(y1)
 
 
 def paint(shape: tuple[int, ...], boxes: NDArray) -> Image:

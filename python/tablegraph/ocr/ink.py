@@ -22,6 +22,7 @@ class Ink:
 
     strength: Image  # 0 is paper, 255 is full ink
     mask: Flags
+    darkness: float  # the strength at the core of a typical stroke
     unit: float  # the height of a digit, in working pixels
     scale: tuple[float, float]  # working pixels for each of the input's, along x and y
 
@@ -41,9 +42,10 @@ def find_ink(image: Image) -> Ink:
     veil = float(np.median(strength[::5, ::5]))
     nearby_peak = morph(strength, cv2.MORPH_DILATE, unit / 2, unit / 2)
     mask = (strength > max(FAINTEST_INK, min(2.5 * veil, 128))) & (
-        strength > cv2.convertScaleAbs(nearby_peak, alpha=0.4)
+        strength > cv2.convertScaleAbs(nearby_peak, alpha=0.27)
     )
-    return Ink(strength, mask, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
+    darkness = float(np.percentile(strength[mask], 85)) if mask.any() else 255.0
+    return Ink(strength, mask, darkness, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
 
 
 def text_height(image: Image) -> float:

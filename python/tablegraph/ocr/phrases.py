@@ -1,29 +1,62 @@
-"""Groups the ink that is left between the rules into phrases: runs of text on one line."""
+"""Cuts the ink between the rules into phrases: runs of text on one line, each with a clean picture."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from tablegraph.ocr.blobs import Blobs, Boxes, Flags, Indices, enclose, groups, morph, paint
+from tablegraph.ocr.blobs import Blobs, Boxes, Indices, enclose, groups, morph
 from tablegraph.ocr.ink import Ink
+from tablegraph.ocr.lines import cut_touching_lines, find_lines
 from tablegraph.ocr.rules import find_rules
 from tablegraph_data.table import Image
 
-# Lengths are in units: heights of a digit.
-SMALLEST_LETTER = 0.5
-PHRASE_GAP = 0.9
-LINE_GAP = 2.0
+PHRASE_GAP = 0.9  # units
+TALLEST_TEXT = 8  # units; anything taller is a drawing
+MARGIN = 2  # pixels around a picture, for the faint edges of its strokes
 
 
 @dataclass(eq=False)
 class Phrase:
-    box: tuple[int, int, int, int]
     glyphs: Boxes  # left to right; a glyph is all the ink between two clear columns
-    picture: Image  # its own ink alone, over the box and a margin of one pixel
-    text: str | None = None  # set where the shape alone tells
+    picture: Image  # the strength of its own ink alone
+    left: int  # where the picture lies in the working image
+    top: int
+    unit: float  # the height of its digits
+
+    @cached_property
+    def box(self) -> tuple[int, int, int, int]:
+        return enclose(self.glyphs)
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        return self.glyphs[1:, 0] - self.glyphs[:-1, 2]
+
+    @cached_property
+    def gap_middles(self) -> np.ndarray:
+        return (self.glyphs[1:, 0] + self.glyphs[:-1, 2]) / 2
+
+    @property
+    def width(self) -> int:
+        return int(self.glyphs[-1, 2] - self.glyphs[0, 0])
+
+    @cached_property
+    def baseline(self) -> float:
+        heights = self.glyphs[:, 3] - self.glyphs[:, 1]
+        bottoms = np.sort(self.glyphs[heights >= 0.5 * heights.max(), 3])
+        return float(bottoms[len(bottoms) // 3])  # descenders and brackets hang lower
+
+    def between(self, start: int, stop: int) -> Phrase:
+        """The ink in these columns of the working image, at the same height in its picture."""
+        glyphs = self.glyphs[(self.glyphs[:, 2] > start) & (self.glyphs[:, 0] < stop)]
+        glyphs[:, ::2] = glyphs[:, ::2].clip(start, stop)
+        if len(glyphs):
+            start, stop = int(glyphs[0, 0]), int(glyphs[-1, 2])
+        picture = self.picture[:, start - MARGIN - self.left : stop + MARGIN - self.left]
+        return Phrase(glyphs, picture, start - MARGIN, self.top, self.unit)
 
 
 def find_phrases(ink: Ink) -> list[Phrase]:
@@ -32,102 +65,50 @@ def find_phrases(ink: Ink) -> list[Phrase]:
     rules = horizontal | vertical
     mask = ink.mask & ~rules
     blobs = Blobs(mask)
-    if _cut_touching_lines(mask, blobs, unit):
+    if cut_touching_lines(mask, blobs, unit):
         blobs = Blobs(mask)
-    fringe = blobs.overlap(morph(rules, cv2.MORPH_DILATE, 5, 5)) > 0.85 * blobs.area
-    kept = ~fringe & (blobs.area >= 0.008 * unit**2)
-    is_letter = kept & (blobs.height >= SMALLEST_LETTER * unit)
-    walls = morph(vertical, cv2.MORPH_DILATE, 1, unit).view(bool)
-    is_mark = kept & ~is_letter
-    is_mark &= ~_leaders(blobs, is_mark, is_letter, walls, unit)
-    line_of = _lines(blobs, is_letter, is_mark, walls, unit)
-    strength = ink.strength * ~rules
-    phrases = []
+    beside_rules = morph(rules, cv2.MORPH_DILATE, 3, 3).view(bool)
+    is_fringe = blobs.overlap(beside_rules & mask) > 0.7 * blobs.area
+    # Compression noise and the remains of hairlines are both small and pale.
+    is_pale = blobs.overlap(ink.strength > 0.36 * ink.darkness) == 0
+    kept = ~is_fringe & ~(is_pale & (blobs.height < 0.7 * unit))
+    kept &= (blobs.area >= 0.008 * unit**2) & (blobs.height < TALLEST_TEXT * unit)
+    line_of = find_lines(blobs, kept, morph(vertical, cv2.MORPH_DILATE, 1, unit).view(bool), unit)
+    strength = ink.strength * (mask | ~beside_rules)
     members = np.flatnonzero(line_of)
+    members = members[np.argsort(blobs.x0[members], kind="stable")]
+    phrases = []
     for line in groups(line_of[members]):
-        for run in _runs(blobs, members[line], PHRASE_GAP * unit):
-            phrase = _phrase(blobs, run, strength)
-            x0, y0, x1, y1 = phrase.box
-            if not is_letter[run].any():
-                if x1 - x0 < 0.3 * unit or y1 - y0 > 0.4 * (x1 - x0):
-                    continue
-                phrase.text = "-"
-            phrases.append(phrase)
+        blobs_of_line = members[line]
+        gaps = blobs.x0[blobs_of_line[1:]] - np.maximum.accumulate(blobs.x1[blobs_of_line])[:-1]
+        for run in np.split(blobs_of_line, np.flatnonzero(gaps >= PHRASE_GAP * unit) + 1):
+            phrases.append(_phrase(blobs, run, strength, unit))
     return phrases
 
 
-def _cut_touching_lines(mask: Flags, blobs: Blobs, unit: float) -> bool:
-    """Parts descenders from the line below, along the emptiest row nearby. True if anything was cut."""
-    cut = False
-    reach, margin = round(4 * unit), round(0.55 * unit)
-    for index in np.flatnonzero(blobs.height > 1.65 * unit):
-        rows, columns = blobs.window(index)
-        profile = mask[rows, max(0, columns.start - reach) : columns.stop + reach].sum(axis=1)
-        sparse = profile < 0.3 * np.percentile(profile, 80)
-        sparse[:margin] = sparse[-margin:] = False
-        for valley in np.split(np.flatnonzero(sparse), np.flatnonzero(np.diff(np.flatnonzero(sparse)) > margin) + 1):
-            if len(valley):
-                row = rows.start + valley[np.argmin(profile[valley])]
-                mask[row, columns] &= blobs.labels[row, columns] != index + 1
-                cut = True
-    return cut
+def _phrase(blobs: Blobs, members: Indices, strength: Image, unit: float) -> Phrase:
+    boxes = blobs.boxes[members]
+    ends = np.maximum.accumulate(boxes[:, 2])
+    starts = np.flatnonzero(np.append(True, boxes[1:, 0] >= ends[:-1]))
+    glyphs = np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
+    x0, y0, x1, y1 = enclose(glyphs)
+    window = slice(max(0, y0 - MARGIN), y1 + MARGIN), slice(max(0, x0 - MARGIN), x1 + MARGIN)
+    labels, own = blobs.labels[window], strength[window]
+    if np.count_nonzero(labels) > blobs.area[members].sum():
+        is_own = np.isin(labels, members + 1)
+        own = own * (is_own | (morph((labels > 0) & ~is_own, cv2.MORPH_DILATE, 3, 3) == 0))
+    picture = np.zeros((y1 - y0 + 2 * MARGIN, x1 - x0 + 2 * MARGIN), np.uint8)
+    top, left = max(0, MARGIN - y0), max(0, MARGIN - x0)
+    picture[top : top + own.shape[0], left : left + own.shape[1]] = own
+    return Phrase(glyphs, picture, x0 - MARGIN, y0 - MARGIN, _own_unit(glyphs, unit))
 
 
-def _chains(blobs: Blobs, chosen: Indices, reach: float, core: float, barriers: Flags) -> Indices:
-    """A label for each chosen blob, shared by those whose middle bands meet when stretched sideways."""
-    middle = (blobs.y0[chosen] + blobs.y1[chosen]) // 2
-    half = np.maximum(1, core * blobs.height[chosen] / 2).astype(int)
-    bands = np.stack([blobs.x0[chosen] - reach / 2, middle - half, blobs.x1[chosen] + reach / 2, middle + half], axis=1)
-    canvas = paint(blobs.labels.shape, bands)
-    canvas[barriers] = 0
-    centre = (blobs.x0[chosen] + blobs.x1[chosen]) // 2
-    canvas[middle, centre] = 1
-    return np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1][middle, centre], np.intp)
-
-
-def _leaders(blobs: Blobs, is_mark: Flags, is_letter: Flags, walls: Flags, unit: float) -> Flags:
-    """Marks that form dot leaders or dashed rules."""
-    marks = np.flatnonzero(is_mark)
-    letters = paint(blobs.labels.shape, blobs.boxes[is_letter] + [0, -1, 0, round(0.3 * unit)]).view(bool)
-    leaders = np.zeros(len(blobs), bool)
-    for chain in groups(_chains(blobs, marks, 1.3 * unit, 1.0, letters | walls)):
-        if len(chain) >= 4:
-            leaders[marks[chain]] = True
-    return leaders
-
-
-def _lines(blobs: Blobs, is_letter: Flags, is_mark: Flags, walls: Flags, unit: float) -> Indices:
-    """For each blob a label above 0, shared along a stretch of one line; 0 for blobs left out."""
-    line_of = np.zeros(len(blobs), np.intp)
-    letters, marks = np.flatnonzero(is_letter), np.flatnonzero(is_mark)
-    line_of[letters] = _chains(blobs, letters, LINE_GAP * unit, 0.45, walls)
-    zones = np.zeros(blobs.labels.shape, np.int32)
-    # Wide claims first, so that the nearer line paints over them.
-    for side, above, below in ((1.2, 0.1, 0.15), (0.3, 0.45, 0.2), (0.6, 0, 0.1)):
-        grown = blobs.boxes[letters] + np.round(unit * np.array([-side, -above, side, below])).astype(int)
-        for (x0, y0, x1, y1), line in zip(np.maximum(grown, 0).tolist(), line_of[letters].tolist(), strict=True):
-            zones[y0:y1, x0:x1] = line
-    line_of[marks] = zones[(blobs.y0[marks] + blobs.y1[marks]) // 2, (blobs.x0[marks] + blobs.x1[marks]) // 2]
-    loose = marks[line_of[marks] == 0]
-    line_of[loose] = line_of.max(initial=0) + _chains(blobs, loose, 0.6 * unit, 1.0, walls)
-    return line_of
-
-
-def _runs(blobs: Blobs, members: Indices, gap: float) -> list[Indices]:
-    """The blobs from left to right, split wherever a clear gap is at least that wide."""
-    members = members[np.argsort(blobs.x0[members], kind="stable")]
-    gaps = blobs.x0[members[1:]] - np.maximum.accumulate(blobs.x1[members])[:-1]
-    return np.split(members, np.flatnonzero(gaps >= gap) + 1)
-
-
-def _phrase(blobs: Blobs, members: Indices, strength: Image) -> Phrase:
-    x0, y0, x1, y1 = box = enclose(blobs.boxes[members])
-    window = slice(max(0, y0 - 1), y1 + 1), slice(max(0, x0 - 1), x1 + 1)
-    labels = blobs.labels[window]
-    own = np.isin(labels, members + 1)
-    foreign = morph((labels > 0) & ~own, cv2.MORPH_DILATE, 3, 3).view(bool)
-    picture = np.zeros((y1 - y0 + 2, x1 - x0 + 2), np.uint8)
-    top, left = int(y0 == 0), int(x0 == 0)
-    picture[top : top + own.shape[0], left : left + own.shape[1]] = strength[window] * (own | ~foreign)
-    glyphs = np.array([enclose(blobs.boxes[run]) for run in _runs(blobs, members, 0)], np.int32)
-    return Phrase(box, glyphs, picture)
+def _own_unit(glyphs: Boxes, unit: float) -> float:
+    """The image's unit, unless this phrase is clearly set larger or smaller."""
+    heights = np.sort(glyphs[:, 3] - glyphs[:, 1])
+    typical, tallest = float(heights[len(heights) // 2]), float(heights[-1])
+    if typical > 1.45 * unit or (len(heights) > 3 and typical > 1.15 * unit):
+        return typical
+    if len(heights) > 2 and 0.5 * unit <= tallest < 0.9 * unit:
+        return max(tallest, 0.65 * unit)
+    return unit

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from tablegraph.ocr.blobs import enclose
+from tablegraph.ocr.columns import settle_columns
 from tablegraph.ocr.ink import find_ink
 from tablegraph.ocr.phrases import find_phrases
 from tablegraph.ocr.recogniser import Recogniser
+from tablegraph.ocr.transcript import Transcript
+from tablegraph.ocr.words import Reading
 from tablegraph_data.table import Image, Table, Word
 
 
 class WordReader:
+    """Finds and reads words in upright grey images. The recogniser is loaded when first needed."""
+
     def __init__(self, threads: int = 1) -> None:
         self._threads = threads
 
@@ -23,39 +28,47 @@ class WordReader:
         return Recogniser(self._threads)
 
     def read(self, image: Image) -> list[Word]:
-        ink = find_ink(image)
-        words = []
-        for phrase in find_phrases(ink):
-            if phrase.text:
-                found = [(phrase.text, phrase.box, 1.0)]
-            else:
-                found = []
-                glyphs = phrase.glyphs
-                characters = self._recogniser.read(phrase.picture, ink.unit)
-                middles = (glyphs[1:, 0] + glyphs[:-1, 2]) / 2 - phrase.box[0] + 1
-                gaps = glyphs[1:, 0] - glyphs[:-1, 2]
-                cuts = {int(np.argmax(gaps - np.abs(middles - c.x))) for c in characters if c.text == " " and len(gaps)}
-                order = sorted(cuts)
-                for number, part in enumerate(np.split(glyphs, np.array(order, int) + 1)):
-                    own = [c for c in characters if c.text != " " and np.searchsorted(middles[order], c.x) == number]
-                    if own:
-                        found.append(("".join(c.text for c in own), enclose(part), min(c.confidence for c in own)))
-            across, down = ink.scale
-            for text, (x0, y0, x1, y1), confidence in found:
-                words.append(Word(text, (x0 / across, y0 / down, x1 / across, y1 / down), confidence=confidence))
-        return words
+        """Single words with tight ink boxes, text and confidence, in no particular order."""
+        return Transcript(find_ink(image), self._recogniser).words()
 
     def read_table(self, image: Image, predict: Callable[[Image, list[Word]], Table]) -> Table:
-        return predict(image, self.read(image))
+        """The table that `predict` makes of the words, once its first answer has been used to correct them."""
+        transcript = Transcript(find_ink(image), self._recogniser)
+        first_words = transcript.words()
+        table = predict(image, first_words)
+        cells = _readings_by_cell(table, transcript)
+        for readings in cells.values():
+            for reading in readings:
+                transcript.read_again_if_unsure(reading)
+        for index, cell in enumerate(table.cells):
+            if cell.box and index not in cells:
+                transcript.accept_faint_marks(cell.box)
+        columns = defaultdict(list)
+        for index, readings in cells.items():
+            cell = table.cells[index]
+            # A heading is no member of the column below it, and is judged alone.
+            columns[(cell.col, cell.colspan, index if cell.header else None)].append(readings)
+        settle_columns(list(columns.values()))
+        words = transcript.words()
+        return table if words == first_words else predict(image, words)
 
     def is_upside_down(self, image: Image) -> bool:
-        ink = find_ink(image)
-        longest = sorted(find_phrases(ink), key=lambda phrase: -len(phrase.glyphs))[:3]
+        """True only if a sample of the text reads clearly better when turned."""
+        phrases = sorted(find_phrases(find_ink(image)), key=lambda phrase: -min(len(phrase.glyphs), 7))
+        upright = []
+        for phrase in phrases[:6]:
+            start = phrase.box[0]
+            sample = phrase.between(start, int(phrase.glyphs[:7][-1, 2]))
+            upright.append(np.mean([character.confidence for character in self._recogniser.read(sample)]))
+            if len(upright) == 2 and min(upright) > 0.97:
+                return False
+        return False
 
-        def legibility(turn: int) -> float:
-            pictures = [phrase.picture[::turn, ::turn][:, : round(6 * ink.unit)] for phrase in longest]
-            found = [c.confidence for picture in pictures for c in self._recogniser.read(picture, ink.unit)]
-            return sum(found) / (len(found) + 0.1)
 
-        upright = legibility(1)
-        return upright < 0.95 and legibility(-1) > upright + 0.1
+def _readings_by_cell(table: Table, transcript: Transcript) -> dict[int, list[Reading]]:
+    by_box = {transcript.box_of(reading.phrase): reading for reading in transcript.readings}
+    cells = defaultdict(list)
+    for word in table.words:
+        if word.cell is not None and word.box in by_box:
+            cells[word.cell].append(by_box[word.box])
+    return cells

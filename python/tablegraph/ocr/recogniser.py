@@ -2,31 +2,57 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.metadata import distribution
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from tablegraph.ocr.phrases import Phrase
 from tablegraph_data.table import Image
 
 MODEL_FILE = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 INPUT_HEIGHT = 48
 FRAME_WIDTH = 8  # input columns for each output step
-FAINTEST_CANDIDATE = 0.001
+FAINTEST_CANDIDATE = 1e-5
+MOST_CANDIDATES = 12
+
+
+class Zoom(NamedTuple):
+    """The input pixels that one unit takes. Time is proportional to `across`."""
+
+    across: float
+    down: float
+    margin: int  # blank columns, both sides together
+
+
+QUICK = Zoom(18, 32, 2)
+CAREFUL = Zoom(30, 28, 20)
 
 
 @dataclass(slots=True)
 class Character:
-    text: str
-    x: float  # along the picture that was read
     candidates: dict[str, float]  # what it may be, with probabilities
+    x: float  # in the working image
+    after_space: bool | None = None  # None where the recogniser did not see what comes before
+    text: str = field(init=False)
+    confidence: float = field(init=False)
 
-    @property
-    def confidence(self) -> float:
-        return self.candidates[self.text]
+    def __post_init__(self) -> None:
+        self.text = max(self.candidates, key=self.candidates.__getitem__)
+        self.confidence = min(1.0, float(self.candidates[self.text]))
+
+    def favouring(self, text: str, odds: float) -> Character:
+        """Updated by outside evidence for one candidate. What is no candidate cannot become one."""
+        if text not in self.candidates:
+            return self
+        chance = self.candidates[text]
+        total = 1 + chance * (odds - 1)
+        weighted = {**self.candidates, text: chance * odds}
+        return replace(self, candidates={option: weight / total for option, weight in weighted.items()})
 
 
 class Recogniser:
@@ -39,34 +65,50 @@ class Recogniser:
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
-    def read(self, picture: Image, unit: float, pitch: float = 20, size: float = 28) -> list[Character]:
-        """Reads one line of ink whose digits are `unit` high, giving a unit `pitch` columns and `size` rows."""
-        height, width = picture.shape
-        rows = max(1, min(round(height * size / unit), INPUT_HEIGHT - 2))
-        columns = max(2, round(width * pitch / unit))
-        frames = -(-(columns + 6) // FRAME_WIDTH)
+    def read(self, phrase: Phrase, zoom: Zoom = QUICK) -> list[Character]:
+        """At least one character: where the model sees none, its best guess, with a confidence to match."""
+        height, width = phrase.picture.shape
+        rows = max(1, min(round(height * zoom.down / phrase.unit), INPUT_HEIGHT))
+        columns = max(2, round(width * zoom.across * _crowding(phrase) / phrase.unit))
+        frames = max(3, -(-(columns + zoom.margin) // FRAME_WIDTH))
         canvas = np.zeros((INPUT_HEIGHT, frames * FRAME_WIDTH), np.uint8)
         top, left = (INPUT_HEIGHT - rows) // 2, (canvas.shape[1] - columns) // 2
-        canvas[top : top + rows, left : left + columns] = cv2.resize(
-            picture, (columns, rows), interpolation=cv2.INTER_CUBIC
-        )
-        characters = self._decode(self.probabilities(canvas))
-        for character in characters:
-            character.x = (character.x * FRAME_WIDTH - left) * width / columns
-        return characters
+        scaled = cv2.resize(phrase.picture, (columns, rows), interpolation=cv2.INTER_CUBIC)
+        canvas[top : top + rows, left : left + columns] = scaled
+        places = phrase.left + ((np.arange(frames) + 0.5) * FRAME_WIDTH - left) * width / columns
+        return self._decode(self.probabilities(canvas), places)
 
     def probabilities(self, canvas: Image) -> NDArray[np.float32]:
-        """[frame, character]. One line a call: on a CPU, batches measure no faster."""
-        shades = 1 - canvas.astype(np.float32) * (2 / max(1, int(canvas.max())))
+        """[frame, character]. One line a call: batches measure no faster on a CPU, and need padding."""
+        shades = 1 - 2 * (canvas / np.float32(max(1, canvas.max()))) ** 0.8  # the power brings up hairlines
         return self._session.run(None, {"x": np.repeat(shades[None, None], 3, axis=1)})[0][0]
 
-    def _decode(self, probabilities: NDArray[np.float32]) -> list[Character]:
+    def _decode(self, probabilities: NDArray[np.float32], places: NDArray) -> list[Character]:
         best = probabilities.argmax(axis=1)
-        characters = []
+        characters: list[Character] = []
+        after_space = None
         for run in np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1):
-            if choice := best[run[0]]:
+            choice = best[run[0]]
+            if self._alphabet[choice] == " ":
+                after_space = True
+            elif choice:
                 frame = probabilities[run[np.argmax(probabilities[run, choice])]]
-                likely = np.flatnonzero(frame >= min(FAINTEST_CANDIDATE, frame[choice]))
-                candidates = {self._alphabet[index]: float(frame[index]) for index in likely}
-                characters.append(Character(self._alphabet[choice], float(run.mean()) + 0.5, candidates))
+                characters.append(Character(self._candidates(frame), float(places[run].mean()), after_space))
+                after_space = False
+        if not characters:
+            step = int(probabilities[:, 1:-1].max(axis=1).argmax())
+            characters.append(Character(self._candidates(probabilities[step]), float(places[step])))
         return characters
+
+    def _candidates(self, frame: NDArray[np.float32]) -> dict[str, float]:
+        printing = frame[1:-1]  # neither the blank nor the space
+        likely = np.flatnonzero(printing >= FAINTEST_CANDIDATE).tolist() or [int(printing.argmax())]
+        likely = sorted(likely, key=printing.__getitem__)[-MOST_CANDIDATES:]
+        return {self._alphabet[index + 1]: float(printing[index]) for index in likely}
+
+
+def _crowding(phrase: Phrase) -> float:
+    """1 for figures and up to 1.5 for narrow letters, which get lost unless each has about two frames."""
+    row = phrase.picture[max(0, int(phrase.baseline - phrase.top - 0.38 * phrase.unit))].astype(int)
+    strokes = np.maximum(np.diff(row), 0).sum() / max(1, int(phrase.picture.max()))
+    return float(np.clip(0.68 * strokes * phrase.unit / len(row), 1, 1.5))

@@ -27,6 +27,6 @@ def find_rules(ink: Ink) -> tuple[Flags, Flags]:
 
 def _contact(strokes: Blobs, mask: Flags, width: int, height: int) -> np.ndarray:
     """The length along which other ink stands out from each stroke, beyond its ragged edge."""
-    inside = strokes.labels > 0
+    inside = strokes.mask(np.ones(len(strokes), bool))
     fringe = morph(inside, cv2.MORPH_DILATE, max(1, width - 2), max(1, height - 2)).view(bool)
-    return strokes.overlap(morph(mask & ~fringe, cv2.MORPH_DILATE, width, height).view(bool) & inside)
+    return strokes.overlap(morph(mask & ~fringe, cv2.MORPH_DILATE, width, height))

@@ -1,0 +1,89 @@
+"""What size and position tell that the recogniser cannot see in a tight crop."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import replace
+
+import numpy as np
+
+from tablegraph.ocr.phrases import Phrase
+from tablegraph.ocr.recogniser import Character
+from tablegraph.ocr.words import Reading
+
+SAME_IN_BOTH_CASES = "COSUVWXZ"
+
+
+def name_mark(phrase: Phrase) -> str | None:
+    """The text of a dash, a bullet or some dots. None for anything that the recogniser should read."""
+    x0, y0, x1, y1 = phrase.box
+    if y1 - y0 > (1.2 if len(phrase.glyphs) == 1 else 0.4) * phrase.unit or len(phrase.glyphs) > 3:
+        return None
+    widths, heights = (phrase.glyphs[:, 2:] - phrase.glyphs[:, :2]).T / phrase.unit
+    ink = phrase.picture[y0 - phrase.top : y1 - phrase.top, x0 - phrase.left : x1 - phrase.left]
+    solid = ink > 0.3 * ink.max()
+    is_stacked = not solid.any(axis=1)[1:-1].all()
+    if is_stacked:
+        is_colon = len(widths) == 1 and widths[0] < 0.33 and heights[0] < 0.85 and solid.any(axis=1).mean() < 0.72
+        return ":" if is_colon else None
+    if y1 - y0 <= 0.33 * phrase.unit and (widths >= np.maximum(0.24, 1.45 * heights)).all():
+        return "".join("—" if width > 1.1 else "–" if width > 0.65 else "-" for width in widths)
+    if max(widths.max(), heights.max()) < 0.28:
+        return "." * len(widths)
+    is_filled = solid[len(solid) // 2].mean() > 0.8 and solid.mean() > 0.68
+    if len(widths) == 1 and 0.75 <= widths[0] / heights[0] <= 1.33 and is_filled and _has_no_hole(ink):
+        return "■" if solid.mean() > 0.93 and widths[0] > 0.45 else "•"
+    return None
+
+
+def _has_no_hole(ink: np.ndarray) -> bool:
+    height, width = ink.shape
+    return bool(ink[height // 4 : height - height // 4, width // 4 : width - width // 4].min() > 0.5 * ink.max())
+
+
+def weigh_shapes(reading: Reading) -> Reading:
+    """The reading with its candidates weighed by how far their ink reaches above and below the line."""
+    phrase, characters = reading.phrase, list(reading.characters)
+    text = reading.text
+    if not text.isascii() and not any(unicodedata.category(letter) == "Lo" for letter in text):
+        characters = [_half_width(character) for character in characters]
+    for match in re.finditer(r"(?<=\d)[.,](?=\d)", text):
+        depth = _depth(phrase, characters[match.start()].x)
+        characters[match.start()] = characters[match.start()].favouring(
+            ",", 10 ** np.clip(30 * (depth - 0.05), -1, 2.5)
+        )
+    if re.match(r"[Ss58§][(\d]", text) and len(phrase.glyphs) > 1:
+        characters[0] = characters[0].favouring("$", 10 ** np.clip(30 * _overshoot(phrase), 0, 3.5))
+    _, top, _, bottom = phrase.box
+    if len(text) == 1 and text in SAME_IN_BOTH_CASES and bottom - top < 0.8 * phrase.unit:
+        characters = [replace(characters[0], candidates={text.lower(): characters[0].confidence})]
+    return Reading(phrase, characters)
+
+
+def _half_width(character: Character) -> Character:
+    """Full-width punctuation belongs with ideographs alone."""
+    if unicodedata.east_asian_width(character.text) != "F":
+        return character
+    narrow = unicodedata.normalize("NFKC", character.text)
+    return replace(character, candidates={narrow: character.confidence + character.candidates.get(narrow, 0)})
+
+
+def _overshoot(phrase: Phrase) -> float:
+    """How far the first glyph sticks out both above and below the others, in units."""
+    first, others = phrase.glyphs[0], phrase.glyphs[1:]
+    others = others[others[:, 3] - others[:, 1] >= 0.7 * (others[:, 3] - others[:, 1]).max()]
+    above, below = others[:, 1].max() - first[1], first[3] - others[:, 3].min()
+    return float(min(above + below - 1, 2 * above, 2 * below)) / phrase.unit
+
+
+def _depth(phrase: Phrase, x: float) -> float:
+    """How far the ink near `x` hangs below the rest of the word, in units."""
+    inked = phrase.picture > 0.25 * phrase.picture.max()
+    bottoms = len(inked) - inked[::-1].argmax(axis=0)
+    bottoms[~inked.any(axis=0)] = 0
+    is_near = np.abs(np.arange(len(bottoms)) + phrase.left + 0.5 - x) < 0.35 * phrase.unit
+    others = bottoms[~is_near & (bottoms > 0)]
+    if not len(others) or not is_near.any():
+        return 0.0
+    return float(bottoms[is_near].max() - np.sort(others)[len(others) * 2 // 3]) / phrase.unit
