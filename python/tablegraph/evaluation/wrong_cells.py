@@ -12,10 +12,10 @@ Misread text does not make a cell structurally wrong.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tablegraph.evaluation.levelling import Grid, LevelledCell, level
 from tablegraph.evaluation.word_matching import predicted_cells_of_words
@@ -47,7 +47,7 @@ def judge_cells(truth: Table, predicted: Table) -> Verdicts:
     )
 
 
-def share_caught(confidences: Sequence[float], is_wrong: Sequence[bool]) -> float | None:
+def share_caught(confidences: ArrayLike, is_wrong: ArrayLike) -> float | None:
     """The share of the wrong cells that lie among the least confident 5% of all; None if no cell is wrong.
 
     Cells tied at the threshold count in proportion, as if reviewed in random order.
