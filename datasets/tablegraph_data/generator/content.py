@@ -144,7 +144,7 @@ class _Composer:
                 entries.append(Entry(row, col, series[index] if index < len(series) else self._leaf()))
             return
         years = self.writer.years() if dice.chance(0.2) and not (series and series[0][-1].isdigit()) else None
-        for size in self._partition(stop - start, last - row):
+        for size in self._partition(stop - start, last - row, is_top=row == self.draft.rows):
             if size == 1:
                 entries.append(Entry(last, start, self._leaf()))
             else:
@@ -153,9 +153,10 @@ class _Composer:
                 self._branch(start, start + size, below, last, series)
             start += size
 
-    def _partition(self, count: int, levels: int) -> list[int]:
+    def _partition(self, count: int, levels: int, is_top: bool) -> list[int]:
+        """Below the top, one head over all of its parent's columns would pass for the parent's second line."""
         dice = self.dice
-        if count < 3 or dice.chance(0.45 if levels > 1 else 0.22 if count < 7 else 0.08):
+        if count < 3 or (is_top and dice.chance(0.45 if levels > 1 else 0.22 if count < 7 else 0.08)):
             return [count]
         if dice.chance(0.7):
             size = min(count - 1, dice.pick((2, 2, 2, 3, 3, 4)) * (2 if levels > 1 else 1))

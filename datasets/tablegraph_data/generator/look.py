@@ -90,14 +90,14 @@ class Look:
     right_to_left: bool = _usually(False)
 
     leading: float = _usually(1.05, 1.12, 1.15, 1.2, 1.2, 1.3)
-    row_gap: float = _usually(0, 0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.9, 1.3)
+    row_gap: float = _usually(0, 0, 0, 0, 0.1, 0.1, 0.2, 0.3, 0.45, 0.6, 0.9, 1.3)
     group_gap: float = _usually(0, 0, 0, 0.5, 1.2)
     paragraph_gap: float = _usually(0, 0, 0, 0.3, 0.7)
     column_gap: float = _usually(0.6, 0.8, 1, 1.3, 1.7, 2.3, 3.2)
     head_gap: float = _usually(0, 0, 0, 0.3, 0.9)
     spanner_gap: float = _usually(0, 0, 0.6, 1.5)  # before each group of columns
     uneven: float = _usually(0, 0, 0, 0, 0.6, 1.5, 4)  # the most that chance adds to a gap
-    stretch: float = _usually(0, 0, 0, 0, 1, 2, 4, 7)  # added to each column
+    stretch: float = _usually(0, 0, 0, 0, 0, 1, 2, 3, 4, 7, 11)  # added to each column
     stretches_cells: bool = _one_in(4)  # or else the gaps between them
     stub_stretch: float = _usually(0, 0, 0, 0, 2, 6, 14)
     equal_columns: bool = _one_in(2)

@@ -44,7 +44,7 @@ def invoice(dice: Dice) -> Draft:
         (0.35, ("VAT %", "Tax", "Discount"), numbers.percentages()),
         (1, ("Amount", "Total", "Line total", "Total incl. tax"), prices),
     )
-    case: Callable[[str], str] = dice.pick((str, str, str.upper))
+    case = writer.head_case
     columns = [(case(dice.pick(heads)), column) for share, heads, column in optional if dice.chance(share)]
     draft = _listing(columns, dice.between(1, 8))
     last = draft.cols - 1
