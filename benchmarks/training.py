@@ -1,0 +1,58 @@
+"""Training throughput: our trainer on the paper's categories, against the TIES network at its published shapes.
+
+Both run on the same cores, one by default (Linux only; elsewhere on all). Rates are by the wall clock, so keep the
+machine quiet. Ours is `tables_per_second` from the metrics.json of a short `tablegraph train`, and includes drawing the
+tables. For the baseline, see ties_baseline.py.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from measuring import ROOT, TABLEGRAPH, print_machine, print_table, run_process
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--config", type=Path, default=ROOT / "configs" / "paper.yaml")
+    parser.add_argument("--steps", type=int, default=300, help="of our trainer")
+    parser.add_argument("--baseline-steps", type=int, default=10, help="of 4 tables each")
+    parser.add_argument("--cores", type=int, default=1)
+    parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="passed on to our trainer")
+    args = parser.parse_args()
+    print_machine()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
+
+    script = ROOT / "benchmarks" / "ties_baseline.py"
+    baseline_usage = run_process(sys.executable, script, "--steps", args.baseline_steps, environment={})
+    baseline = json.loads(baseline_usage.output.splitlines()[-1])
+    with tempfile.TemporaryDirectory() as folder:
+        settings = f"run_dir={folder}/run", f"training.max_steps={args.steps}", *args.set
+        overrides = [f"--set={setting}" for setting in settings]
+        usage = run_process(*TABLEGRAPH, "train", "--config", args.config, *overrides, environment={})
+        ours = json.loads(Path(folder, "run", "metrics.json").read_text())
+
+    rows = [
+        {
+            "trainer": name,
+            "tables a second": f"{figures['tables_per_second']:.1f}",
+            "x baseline": f"{figures['tables_per_second'] / baseline['tables_per_second']:.1f}",
+            "loader share": f"{figures.get('loader_share', 0):.0%}",
+            "peak MB": round(peak_mb),
+        }
+        for name, figures, peak_mb in (
+            (f"TIES, {baseline['weights']:,} weights", baseline, baseline_usage.peak_mb),
+            (f"tablegraph, {args.config.name}", ours, usage.peak_mb),
+        )
+    ]
+    print_table(f"Training on {args.cores} core(s)", rows)
+
+
+if __name__ == "__main__":
+    main()
