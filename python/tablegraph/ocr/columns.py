@@ -18,7 +18,8 @@ SEPARATOR = re.compile(r"(?<=\d)[.,](?=(\d+))")
 DIGIT_LOOKALIKES = {"O": "0", "o": "0", "D": "0", "l": "1", "I": "1", "|": "1", "S": "5", "B": "8", "Z": "2"}
 DIGIT_ODDS = 100
 CURRENCY_ODDS = 3000  # the recogniser has seldom seen a $, and a number seldom starts with an S
-SEPARATOR_ODDS = 200
+PROSE_ODDS = 30
+SEPARATOR_ODDS = 1000
 
 CellWords = list[Reading]
 
@@ -33,6 +34,7 @@ def settle_columns(columns: list[list[CellWords]]) -> None:
         for cell in column:
             _settle_figures(cell, is_numeric_column=2 * numbers >= len(texts))
             _settle_separators(cell, column_votes, table_votes)
+            _settle_prose(cell)
 
 
 def _text(cell: CellWords) -> str:
@@ -67,6 +69,15 @@ def _settle_figures(cell: CellWords, is_numeric_column: bool) -> None:
         _store(cell, characters)
 
 
+def _settle_prose(cell: CellWords) -> None:
+    """Leans to what running text would have, where the shapes are alike: a comma before more text, In for ln."""
+    for word, following in zip(cell, [*cell[1:], None], strict=True):
+        if following and re.search(r"([a-z]{4}|\d\d|\))\.$", word.text) and re.match(r"[a-z\d$]", following.text):
+            word.characters[-1] = word.characters[-1].favouring(",", PROSE_ODDS)
+        if match := re.match(r"\(?(l)[nmt]", word.text):
+            word.characters[match.start(1)] = word.characters[match.start(1)].favouring("I", PROSE_ODDS)
+
+
 def _separators(cell: CellWords) -> Iterator[tuple[Reading, int, bool]]:
     """Each comma or point between digits: its word, its place, and whether it could mark thousands."""
     for word in cell:
@@ -81,7 +92,13 @@ def _separator_votes(column: list[CellWords]) -> Counter[tuple[bool, str]]:
         (marks_thousands, word.characters[index].text)
         for cell in column
         for word, index, marks_thousands in _separators(cell)
+        if _can_vote(word.characters[index])
     )
+
+
+def _can_vote(separator: Character) -> bool:
+    """A comma loses its tail far more easily than a point gains one, so a point has to be surer."""
+    return separator.confidence > (0.998 if separator.text == "." else 0.5)
 
 
 def _settle_separators(
@@ -94,5 +111,6 @@ def _settle_separators(
             column_votes[marks_thousands, mark] + 0.3 * table_votes[marks_thousands, mark]
             for mark in (rival, character.text)
         )
-        odds = ((support + 0.3) / (against - 1)) ** 2  # its own vote is taken out
+        against -= 1.3 * _can_vote(character)  # its own votes
+        odds = ((support + 0.2) / (against + 0.2)) ** 2
         word.characters[index] = character.favouring(rival, min(odds, SEPARATOR_ODDS))

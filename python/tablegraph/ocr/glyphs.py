@@ -24,6 +24,7 @@ CAPACITY = 1500  # shapes; keeps the time for a glyph bounded on large, noisy im
 GRID = (16, 18)  # samples across and down, ten to a unit
 SUBPIXELS = 8
 WIDEST_GLYPH = 1.55  # units
+ONE_LETTER_CUT = re.compile("[rl]n|cl|vv")  # how m, h, d and w read when cut in two
 LOOKALIKES = set("1lI|0Oo")
 # Context tells lookalikes apart, so only words in which it agrees are spelt: figures, a plain word, or capitals.
 PLAIN = re.compile(r"[^A-Za-z|]+|[^\w|]*(?:(?![lI])[A-Za-z][a-z]*|[A-Z]+)(?:[^\w|]+[a-z]*)*", re.ASCII)
@@ -79,13 +80,12 @@ class GlyphBook:
             if found is None:
                 cuts = _necks(phrase, start, stop) if cuts is None else cuts
                 options = [(self._lookup(phrase, start, cut, baseline), cut) for cut in cuts if cut > start]
-                # The widest, so that an m is never taken for an r and an n.
                 found, end = next(((match, cut) for match, cut in reversed(options) if match), (None, stop))
                 if found is None:
                     return []
             matches.append(found)
             start = end
-        return matches
+        return [] if ONE_LETTER_CUT.search("".join(character.text for _, character in matches)) else matches
 
     def _lookup(self, phrase: Phrase, start: int, stop: int, baseline: float) -> Match | None:
         if not self._characters or stop - start > WIDEST_GLYPH * self._unit:

@@ -34,17 +34,20 @@ def find_ink(image: Image) -> Ink:
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
     working = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA))
     unit = height * scale
-    strength = _contrast(working, unit)
     light_text = _light_text_zones(working, unit)
-    if light_text is not None:
-        np.copyto(strength, _contrast(255 - working, unit), where=light_text)
+    if light_text is None:
+        strength = _contrast(working, unit)
+    else:
+        # With the light letters painted out, the gaps between them do not pass for dark ink.
+        fills = np.where(light_text, morph(working, cv2.MORPH_OPEN, 1.25 * unit, 1.25 * unit), working)
+        strength = np.where(light_text, _contrast(255 - working, unit), _contrast(fills, unit))
     # Closing follows the brightest grain, so grainy paper shows as a veil of ink.
     veil = float(np.median(strength[::5, ::5]))
     nearby_peak = morph(strength, cv2.MORPH_DILATE, unit / 2, unit / 2)
     mask = (strength > max(FAINTEST_INK, min(2.5 * veil, 128))) & (
         strength > cv2.convertScaleAbs(nearby_peak, alpha=0.27)
     )
-    darkness = float(np.percentile(strength[mask], 85)) if mask.any() else 255.0
+    darkness = float(np.percentile(strength[mask][::7], 85)) if mask.any() else 255.0
     return Ink(strength, mask, darkness, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
 
 
@@ -59,25 +62,26 @@ def text_height(image: Image) -> float:
     alike = ((sizes >= 0.8 * sizes[:, None]) & (sizes <= 1.2 * sizes[:, None])) @ counts
     # Specks outnumber letters and frames outsize them, so both number and size count.
     common = sizes[np.argmax((alike - 0.95) * np.minimum(alike, 5) * sizes**1.5)]
-    return float(np.percentile(heights[(heights >= 0.7 * common) & (heights <= 1.55 * common)], 75, method="lower"))
+    return float(np.percentile(heights[(heights >= 0.7 * common) & (heights <= 1.55 * common)], 85, method="lower"))
 
 
 def _letter_heights(blobs: Blobs) -> np.ndarray:
     filled = blobs.area / (blobs.width * blobs.height)
-    shaped = (blobs.width < 6 * blobs.height) & (blobs.height < 6 * blobs.width)
+    shaped = (blobs.width < 6 * blobs.height) & (blobs.width > 0.38 * blobs.height)
     return blobs.height[(blobs.height >= 4) & shaped & (filled > 0.15) & (filled < 0.76)]
 
 
 def _contrast(image: Image, unit: float) -> Image:
     """How much darker each pixel is than the paper or fill around it."""
-    paper = morph(image, cv2.MORPH_CLOSE, 1.25 * unit, 1.25 * unit)
+    smooth = cv2.medianBlur(image, 5)  # or the bright ripples of JPEG would count as the paper's shade
+    paper = morph(smooth, cv2.MORPH_CLOSE, 1.25 * unit, 1.25 * unit)
     return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, 96), scale=255))
 
 
 def _light_text_zones(image: Image, unit: float) -> Flags | None:
     """Where the text is lighter than its fill, if anywhere."""
-    tinted = image < 0.8 * np.percentile(image[::3, ::3], 99.9)
-    if not morph(tinted, cv2.MORPH_ERODE, unit, 0.3 * unit).any():
+    tinted = image < int(0.8 * image.max())
+    if not morph(tinted, cv2.MORPH_ERODE, 1.5 * unit, 0.25 * unit).any():
         return None
     bright = Blobs(~tinted)
     letters = bright.mask(
@@ -90,4 +94,7 @@ def _light_text_zones(image: Image, unit: float) -> Flags | None:
     fill_shade = cv2.medianBlur(image, int(1.5 * unit) | 1)
     deviation = cv2.subtract(image, fill_shade, dtype=cv2.CV_32F) * fills
     lighter = cv2.blur(deviation, (int(4 * unit), int(1.5 * unit))) > 2
-    return fills & lighter
+    # That vote fails on a fill hardly higher than its text, but there the letters are bright islands.
+    islands = letters & fills & (cv2.subtract(image, morph(image, cv2.MORPH_OPEN, unit, unit)) > 70)
+    islands &= cv2.blur(islands.view(np.uint8) * 255, (int(2 * unit), int(unit))) > 10
+    return fills & morph((lighter & fills) | islands, cv2.MORPH_DILATE, 0.7 * unit, 0.7 * unit).view(bool)

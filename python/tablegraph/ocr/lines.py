@@ -93,7 +93,10 @@ def _leaders(blobs: Blobs, marks: Indices, letters: Indices, unit: float) -> Fla
     for chain in groups(_chains(blobs, marks, 1.3 * unit, half_band, barriers.view(bool))):
         row = marks[chain][np.argsort(blobs.x0[marks[chain]])]
         if len(row) >= SHORTEST_LEADER and blobs.x1[row[-1]] - blobs.x0[row[0]] > unit:
-            is_leader[row] = True
+            steps = np.diff(blobs.x0[row] + blobs.x1[row]) / 2
+            # A full stop that ends an abbreviation is out of step with the leader after it.
+            is_even = np.abs(steps[1:] - np.median(steps)).max() <= 0.1 * unit
+            is_leader[row[1:] if is_even and abs(steps[0] - np.median(steps)) > 0.13 * unit else row] = True
     return is_leader
 
 

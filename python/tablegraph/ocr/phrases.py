@@ -11,7 +11,7 @@ import numpy as np
 from tablegraph.ocr.blobs import Blobs, Boxes, Indices, enclose, groups, morph
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import cut_touching_lines, find_lines
-from tablegraph.ocr.rules import find_rules
+from tablegraph.ocr.rules import find_rules, pieces_of_rules
 from tablegraph_data.table import Image
 
 PHRASE_GAP = 0.9  # units
@@ -58,6 +58,23 @@ class Phrase:
         picture = self.picture[:, start - MARGIN - self.left : stop + MARGIN - self.left]
         return Phrase(glyphs, picture, start - MARGIN, self.top, self.unit)
 
+    def followed_by(self, other: Phrase) -> Phrase:
+        """With another phrase of the same line moved up to stand right after this one."""
+        top = min(self.top, other.top)
+        bottom = max(part.top + len(part.picture) for part in (self, other))
+        pictures = [
+            np.pad(part.picture, ((part.top - top, bottom - part.top - len(part.picture)), (0, 0)))
+            for part in (self, other)
+        ]
+        shift = self.left + self.picture.shape[1] - other.left
+        glyphs = np.vstack([self.glyphs, other.glyphs + np.array([shift, 0, shift, 0], np.int32)])
+        return Phrase(glyphs, np.hstack(pictures), self.left, top, other.unit)
+
+    def opening(self, units: float) -> Phrase:
+        """The glyphs that start within this distance of the first."""
+        left = self.box[0]
+        return self.between(left, int(self.glyphs[self.glyphs[:, 0] < left + units * self.unit][-1, 2]))
+
 
 def find_phrases(ink: Ink) -> list[Phrase]:
     unit = ink.unit
@@ -68,10 +85,9 @@ def find_phrases(ink: Ink) -> list[Phrase]:
     if cut_touching_lines(mask, blobs, unit):
         blobs = Blobs(mask)
     beside_rules = morph(rules, cv2.MORPH_DILATE, 3, 3).view(bool)
-    is_fringe = blobs.overlap(beside_rules & mask) > 0.7 * blobs.area
     # Compression noise and the remains of hairlines are both small and pale.
     is_pale = blobs.overlap(ink.strength > 0.36 * ink.darkness) == 0
-    kept = ~is_fringe & ~(is_pale & (blobs.height < 0.7 * unit))
+    kept = ~pieces_of_rules(blobs, horizontal, vertical, unit) & ~(is_pale & (blobs.height < 0.7 * unit))
     kept &= (blobs.area >= 0.008 * unit**2) & (blobs.height < TALLEST_TEXT * unit)
     line_of = find_lines(blobs, kept, morph(vertical, cv2.MORPH_DILATE, 1, unit).view(bool), unit)
     strength = ink.strength * (mask | ~beside_rules)

@@ -30,6 +30,7 @@ class Zoom(NamedTuple):
 
 
 QUICK = Zoom(18, 32, 2)
+BLURRED = Zoom(22, 32, 8)  # for text that had to be enlarged
 CAREFUL = Zoom(30, 28, 20)
 
 

@@ -30,3 +30,15 @@ def _contact(strokes: Blobs, mask: Flags, width: int, height: int) -> np.ndarray
     inside = strokes.mask(np.ones(len(strokes), bool))
     fringe = morph(inside, cv2.MORPH_DILATE, max(1, width - 2), max(1, height - 2)).view(bool)
     return strokes.overlap(morph(mask & ~fringe, cv2.MORPH_DILATE, width, height))
+
+
+def pieces_of_rules(blobs: Blobs, horizontal: Flags, vertical: Flags, unit: float) -> Flags:
+    """Which of the remaining blobs are ragged edges of rules, or parts of broken and dotted ones."""
+    is_fringe = blobs.overlap(morph(horizontal | vertical, cv2.MORPH_DILATE, 3, 3)) > 0.7 * blobs.area
+    is_flat, is_thin = blobs.height <= 0.25 * unit, blobs.width <= 0.25 * unit
+    in_line = is_flat & (blobs.overlap(morph(horizontal, cv2.MORPH_DILATE, 5 * unit, 5)) > 0.9 * blobs.area)
+    in_line |= is_thin & (blobs.overlap(morph(vertical, cv2.MORPH_DILATE, 3, 3 * unit)) > 0.9 * blobs.area)
+    if is_thin.sum() >= 5:
+        stacks = morph(blobs.mask(is_thin), cv2.MORPH_DILATE, 3, 0.36 * unit)
+        in_line |= is_thin & (blobs.overlap(morph(stacks, cv2.MORPH_OPEN, 1, 4.5 * unit)) > 0.5 * blobs.area)
+    return is_fringe | in_line

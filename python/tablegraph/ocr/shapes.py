@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tablegraph.ocr.phrases import Phrase
+from tablegraph.ocr.phrases import MARGIN, Phrase
 from tablegraph.ocr.recogniser import Character
 from tablegraph.ocr.words import Reading
 
@@ -46,9 +46,9 @@ def weigh_shapes(reading: Reading) -> Reading:
     """The reading with its candidates weighed by how far their ink reaches above and below the line."""
     phrase, characters = reading.phrase, list(reading.characters)
     text = reading.text
-    if not text.isascii() and not any(unicodedata.category(letter) == "Lo" for letter in text):
+    if not text.isascii() and not any(map(_is_ideograph, text)):
         characters = [_half_width(character) for character in characters]
-    for match in re.finditer(r"(?<=\d)[.,](?=\d)", text):
+    for match in re.finditer(r"(?<=\w)[.,]", text):
         depth = _depth(phrase, characters[match.start()].x)
         characters[match.start()] = characters[match.start()].favouring(
             ",", 10 ** np.clip(30 * (depth - 0.05), -1, 2.5)
@@ -59,6 +59,35 @@ def weigh_shapes(reading: Reading) -> Reading:
     if len(text) == 1 and text in SAME_IN_BOTH_CASES and bottom - top < 0.8 * phrase.unit:
         characters = [replace(characters[0], candidates={text.lower(): characters[0].confidence})]
     return Reading(phrase, characters)
+
+
+def raised_ending(phrase: Phrase) -> Phrase | None:
+    """A footnote mark of several characters at the end of a word, at its own smaller size."""
+    is_raised = phrase.glyphs[:, 3] < phrase.glyphs[:, 3].max() - 0.22 * phrase.unit
+    is_raised &= phrase.glyphs[:, 3] < np.median(phrase.glyphs[:3, 3]) - 0.15 * phrase.unit
+    if not is_raised[-1] or is_raised.all():
+        return None
+    ending = phrase.between(int(phrase.glyphs[~is_raised][-1, 2]), phrase.box[2])
+    _, top, _, bottom = ending.box
+    if ending.width < 0.7 * phrase.unit or bottom - top < 0.6 * phrase.unit:
+        return None
+    rows = slice(top - MARGIN - ending.top, bottom + MARGIN - ending.top)
+    return Phrase(ending.glyphs, ending.picture[rows], ending.left, top - MARGIN, 0.85 * (bottom - top))
+
+
+def prefer_latin(readings: list[Reading]) -> None:
+    """In an image with next to no ideographs, a lone one is more likely the sign that it resembles, as 十 does +."""
+    found = [(word, index) for word in readings for index, letter in enumerate(word.text) if _is_ideograph(letter)]
+    if any(len(word.text) > 1 and all(map(_is_ideograph, word.text)) for word, _ in found):
+        return
+    for word, index in found:
+        character = word.characters[index]
+        if others := [text for text in character.candidates if not _is_ideograph(text)]:
+            word.characters[index] = character.favouring(max(others, key=character.candidates.__getitem__), 1000)
+
+
+def _is_ideograph(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) == "W" and letter.isalpha()
 
 
 def _half_width(character: Character) -> Character:

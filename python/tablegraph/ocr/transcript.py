@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from tablegraph.ocr.glyphs import GlyphBook
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.phrases import Phrase, find_phrases
-from tablegraph.ocr.recogniser import CAREFUL, Character, Recogniser
-from tablegraph.ocr.shapes import name_mark, weigh_shapes
+from tablegraph.ocr.recogniser import BLURRED, CAREFUL, QUICK, Character, Recogniser, Zoom
+from tablegraph.ocr.shapes import name_mark, prefer_latin, raised_ending, weigh_shapes
 from tablegraph.ocr.words import Reading, split_at_sure_spaces, split_words, typewriter_pitch
 from tablegraph_data.table import Box, Word
 
 LONGEST_RUN = 9  # units; the recogniser drops more letters from longer lines
+LONE_GLYPH = 1.2  # units of width
 UNSURE = 0.9
 FAINT_MARK_CONFIDENCE = 0.5
 TYPED_RULE = re.compile(r"[|¦丨]+|[-_=~*.·…]{4,}|_+")
@@ -24,12 +27,20 @@ class Transcript:
         self._ink = ink
         self._recogniser = recogniser
         self._book = GlyphBook(ink.unit)
-        phrases = find_phrases(ink)
+        self._zoom = BLURRED if ink.scale[0] > 1 else QUICK
+        self._phrases = phrases = find_phrases(ink)
+        self._phrase_boxes = np.array([phrase.box for phrase in phrases])
         self._pitch = typewriter_pitch(phrases, ink.unit)
         self.readings: list[Reading] = []
         self._faint_marks: list[Reading] = []  # dots that may be dirt
         for phrase in phrases:
-            self._add(phrase)
+            if phrase.width >= LONE_GLYPH * phrase.unit:
+                self._add(phrase)
+        # Lone glyphs come last, as they are hard to recognise and most have by now been met inside a word.
+        for phrase in phrases:
+            if phrase.width < LONE_GLYPH * phrase.unit:
+                self._add(phrase)
+        prefer_latin(self.readings)
         self._is_speckled = len(self._faint_marks) > 3 + 0.3 * len(self.readings)
 
     def words(self) -> list[Word]:
@@ -42,12 +53,18 @@ class Transcript:
         return x0 / across, y0 / down, x1 / across, y1 / down
 
     def read_again_if_unsure(self, reading: Reading) -> None:
-        """Reads a word again, larger, if its confidence is low or it has more glyphs than characters."""
+        """Reads a word again, larger, if its confidence is low or it has more ink than its text explains."""
         phrase, first = reading.phrase, reading.characters
-        has_unread_ink = len(first) < len(phrase.glyphs)
+        if ending := raised_ending(phrase):
+            mark = self._recogniser.read(ending, CAREFUL)
+            if min(character.confidence for character in mark) > 0.6:
+                reading.characters = [character for character in first if character.x < ending.box[0]] + mark
+                return
+        room = sum(0.85 if character.text in "0123456789.,()" else 1.3 for character in first)
+        has_unread_ink = len(first) < len(phrase.glyphs) or phrase.width > (room + 0.2) * max(phrase.unit, self._pitch)
         if name_mark(phrase) or (reading.confidence >= UNSURE and not has_unread_ink):
             return
-        second = weigh_shapes(Reading(phrase, self._recogniser.read(phrase, CAREFUL)))
+        second = self._recognise(phrase, CAREFUL)
         if len(second.characters) == len(first):
             reading.characters = [_pooled(*pair) for pair in zip(first, second.characters, strict=True)]
         elif second.confidence + (0.3 if len(second.characters) > len(first) else -0.1) > reading.confidence:
@@ -93,7 +110,7 @@ class Transcript:
                 while stop < len(pieces) and self._should_join(pieces[stop], left, pieces[stop - 1], baseline):
                     stop += 1
                 run = phrase.between(left, pieces[stop - 1].box[2])
-                for word in split_words(weigh_shapes(Reading(run, self._recogniser.read(run))), self._pitch):
+                for word in split_words(self._recognise(run, self._zoom), self._pitch):
                     if len(word.phrase.glyphs) == 1 and name_mark(word.phrase) in ("•", "■", "—", "–"):
                         word = _named(word.phrase, name_mark(word.phrase) or "", 1.0)
                     self._book.learn(word, baseline)
@@ -101,10 +118,29 @@ class Transcript:
             start = stop
         return words
 
+    def _recognise(self, phrase: Phrase, zoom: Zoom) -> Reading:
+        reading = weigh_shapes(Reading(phrase, self._recogniser.read(phrase, zoom)))
+        may_be_dollar = reading.text in ("S", "s", "§") or (
+            reading.text in ("$", "5", "8") and reading.confidence < 0.95
+        )
+        if may_be_dollar and (following := self._next_on_line(phrase)):
+            # On its own a $ is nearly always taken for an S, and before a number seldom.
+            joined = phrase.followed_by(following.opening(1.5))
+            sign = weigh_shapes(Reading(joined, self._recogniser.read(joined, CAREFUL))).characters[0]
+            if sign.candidates.get("$", 0) > reading.characters[0].candidates.get("$", 0) and sign.x < phrase.box[2]:
+                reading.characters = [sign]
+        return reading
+
+    def _next_on_line(self, phrase: Phrase) -> Phrase | None:
+        _, top, right, bottom = phrase.box
+        x0, y0, _, y1 = self._phrase_boxes.T
+        after = np.flatnonzero((x0 >= right) & (np.abs(y0 + y1 - top - bottom) < 0.7 * phrase.unit))
+        return self._phrases[after[x0[after].argmin()]] if len(after) else None
+
     def _should_join(self, piece: Phrase, run_start: int, previous: Phrase, baseline: float) -> bool:
-        if previous.box[2] - run_start < 1.3 * piece.unit:
+        if previous.box[2] - run_start < LONE_GLYPH * piece.unit:
             return True  # a lone glyph needs context
-        fits = piece.box[2] - run_start < LONGEST_RUN * piece.unit or piece.width < 1.3 * piece.unit
+        fits = piece.box[2] - run_start < LONGEST_RUN * piece.unit or piece.width < LONE_GLYPH * piece.unit
         return fits and not self._book.spell(piece, baseline)
 
     def _is_debris(self, word: Reading) -> bool:
