@@ -55,6 +55,14 @@ def test_moved_text_takes_its_word_along(tmp_path):
     assert [place for _, place in found] == [(row, col) for row in (0, 1) for col in (0, 1, 1)]
 
 
+def test_a_row_of_values_shifted_by_one_column(tmp_path):
+    def edit(cells, words):
+        for cell, text in zip(cells, ["", "2.5", "2.7", "3.1"], strict=True):
+            cell["text"] = text
+
+    assert [place for _, place in corrected(tmp_path, [["2.5", "2.7", "3.1", ""]], edit)] == [(0, 1), (0, 2), (0, 3)]
+
+
 def test_retyped_text_moves_nothing_and_deleted_text_leaves_its_cell(tmp_path):
     def edit(cells, words):
         for cell, text in zip(cells, ["Sales", "$ 10", "", "7"], strict=True):

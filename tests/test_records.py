@@ -11,6 +11,7 @@ from tablegraph.cli import main
 from tablegraph_data.errors import InputError
 from tablegraph_data.labels import read_labels
 from tablegraph_data.loaded import Loaded
+from tablegraph_data.records.features import Features
 from tablegraph_data.records.framing import frame, record_offsets
 from tablegraph_data.records.shards import VERSION_KEY, write_shards
 from tablegraph_data.records.ties_grid import MATRIX_KEYS, recover_table
@@ -187,6 +188,16 @@ def test_another_programs_records_are_named_as_such(tmp_path):
     for number, message in enumerate(["image/class/label", "tf.train.Example"]):
         with pytest.raises(InputError, match=f"(?s){message}.*Another program"):
             source[number]
+
+
+def test_numbers_that_are_not_packed_read_the_same():
+    values = b"\x0a\x02\x01\x00" + b"\x08\xac\x02"  # 1 and 0 in a packed run, then 300 alone
+
+    def field(number, content):
+        return bytes([number << 3 | 2, len(content)]) + content
+
+    record = field(1, field(1, field(1, b"key") + field(2, field(3, values))))
+    assert Features(record, "").numbers("key").tolist() == [1, 0, 300]
 
 
 def matrices_of(example):

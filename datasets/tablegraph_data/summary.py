@@ -12,7 +12,6 @@ from tablegraph_data.table import Example, box_array
 BUCKET_STEP = 8  # words
 MAX_BUCKETS = 12
 PADDING_TARGET = 0.15
-DEFAULT_MAX_WORDS = 192  # of training.max_words
 
 _QUANTILES = {"min": 0, "median": 0.5, "90%": 0.9, "99%": 0.99, "max": 1}
 
@@ -40,7 +39,7 @@ class Summary:
         for name, value in measures.items():
             self._measures[name].append(value)
 
-    def lines(self) -> list[str]:
+    def lines(self, max_words: int) -> list[str]:
         lines = [f"tables: {self.usable:,} usable, {self.unusable:,} unusable"]
         lines += [f"  {count:,} {trait}" for trait, count in self._traits.items() if count]
         if self._clamped_boxes:
@@ -51,7 +50,7 @@ class Summary:
             quantiles = np.quantile(values, list(_QUANTILES.values()))
             lines.append(f"{name:13}" + "".join(f"{value:8,.0f}" for value in quantiles))
         if "words" in self._measures:
-            lines += ["", *_bucket_lines(np.array(self._measures["words"], int))]
+            lines += ["", *_bucket_lines(np.array(self._measures["words"], int), max_words)]
         elif self.usable:
             lines += ["", "suggested buckets: none yet. Check the shards that `tablegraph convert` makes by OCR."]
         return lines
@@ -68,15 +67,15 @@ def suggest_buckets(word_counts: np.ndarray) -> tuple[list[int], float]:
     return limits.tolist(), float(padding)
 
 
-def _bucket_lines(word_counts: np.ndarray) -> list[str]:
-    limits, padding = suggest_buckets(word_counts.clip(max=DEFAULT_MAX_WORDS))
+def _bucket_lines(word_counts: np.ndarray, max_words: int) -> list[str]:
+    limits, padding = suggest_buckets(word_counts.clip(max=max_words))
     lines = [f"suggested buckets: {limits} words, {padding:.0%} padding. Training sorts tables into buckets by itself."]
-    if large := int((word_counts > DEFAULT_MAX_WORDS).sum()):
+    if large := int((word_counts > max_words).sum()):
         most = int(np.ceil(np.quantile(word_counts, 0.95) / BUCKET_STEP)) * BUCKET_STEP
         lines.append(
-            f"{large:,} tables have over {DEFAULT_MAX_WORDS} words, the default training.max_words, "
+            f"{large:,} tables have over {max_words} words, the default training.max_words, "
             "and are trained on in windows of rows."
         )
-        if most > DEFAULT_MAX_WORDS:
+        if most > max_words:
             lines.append(f"training.max_words={most} would keep 95% of the tables whole, at a cost in time and memory.")
     return lines

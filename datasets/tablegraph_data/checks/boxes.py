@@ -104,7 +104,8 @@ def _check_word_ink(example: Example) -> list[Problem]:
     if blank < (0.15 if falls_short else 0.4) * len(sample):
         return []
     found = f"{blank} of {len(sample)} sampled ones on blank paper"
-    return [Problem(example.origin, "words", "boxes on ink", found, _RESCALE + " Or the label is another image's.")]
+    remedy = _RESCALE + " Else the label is another image's, or lists hidden text."
+    return [Problem(example.origin, "words", "boxes on ink", found, remedy)]
 
 
 def _check_cell_extent(example: Example) -> list[Problem]:

@@ -126,12 +126,9 @@ class _Relinker:
         for number in sorted(set(range(len(words))).difference(doubtful)):
             self._take(number, words[number].cell)
         self.pending.sort(key=lambda number: -len(self.letters[number]))  # "1" must not take a part of "12"
-        steps = (self._stays, self._was_relinked, self._moved_whole, self._was_retyped, self._moved_retyped)
-        for step in steps:
-            self.unread = {cell: text for cell, text in self.unread.items() if text.strip(_TAKEN)}
-            self.pending_in = Counter(self.homes[number] for number in self.pending)
-            self.pending_letters = {self.letters[number] for number in self.pending}
-            self.pending = [number for number in self.pending if not step(number)]
+        for step in (self._stays, self._was_relinked, self._moved_whole, self._was_retyped, self._moved_retyped):
+            while self._apply(step):  # a word that moves makes room for the next
+                pass
         for number in self.pending:
             home = self.homes[number]
             was_emptied = self.is_result and home is not None and not self.table.cells[home].text.strip()
@@ -139,6 +136,15 @@ class _Relinker:
         self._keep_equal_words_in_order(doubtful)
         for cell in self.stale_text:
             self.table.cells[cell].text = " ".join(word.text for word in words if word.cell == cell)
+
+    def _apply(self, step: Callable[[int], bool]) -> bool:
+        """Whether the step placed any pending word."""
+        before = len(self.pending)
+        self.unread = {cell: text for cell, text in self.unread.items() if text.strip(_TAKEN)}
+        self.pending_in = Counter(self.homes[number] for number in self.pending)
+        self.pending_letters = {self.letters[number] for number in self.pending}
+        self.pending = [number for number in self.pending if not step(number)]
+        return len(self.pending) < before
 
     def _take(self, number: int, cell: int | None) -> bool:
         if cell is None:
@@ -168,16 +174,19 @@ class _Relinker:
         return True
 
     def _moved_whole(self, number: int) -> bool:
-        def has_the_word(cell: int) -> bool:
-            pieces = [*self.unread[cell].split(_TAKEN), *map(_letters, self.table.cells[cell].text.split())]
-            return self.letters[number] in pieces
-
-        home = self.homes[number]
+        letters, home, cells = self.letters[number], self.homes[number], self.table.cells
+        may_be_retyped = False
         if home is not None and home in self.unread and self.pending_in[home] == 1:
-            replacement = self.table.cells[home].text.split()
-            if self.pending_letters.isdisjoint(map(_letters, replacement)):
-                return False  # no other word explains its cell's new text, so this one was retyped
-        return self._take_nearest(number, lambda cell: self._is_unread_in(number, cell) and has_the_word(cell))
+            if self.pending_letters.isdisjoint(map(_letters, cells[home].text.split())):
+                return False  # no other word explains its cell's new text
+            may_be_retyped = True
+
+        def awaits_the_word(cell: int) -> bool:
+            if not self._is_unread_in(number, cell) or (may_be_retyped and self.pending_in[cell]):
+                return False
+            return letters in (*self.unread[cell].split(_TAKEN), *map(_letters, cells[cell].text.split()))
+
+        return self._take_nearest(number, awaits_the_word)
 
     def _was_retyped(self, number: int) -> bool:
         home = self.homes[number]

@@ -24,9 +24,9 @@ def read_path_list(path: Path) -> Iterator[tuple[int, str, Path | None]]:
         expected = "labels, TFRecords, a JSONL file or a list of paths in UTF-8"
         raise unusable(path, "content", expected, "other bytes", "Unpack an archive first; save a list as UTF-8.")
     for number, line in enumerate(text.splitlines(), start=1):
-        entry = line.strip().strip("\"'")[:MAX_PATH_LENGTH]
+        entry = os.fsdecode(line.strip().strip("\"'")[:MAX_PATH_LENGTH].encode())  # the same in any locale
         if entry and not entry.startswith("#"):
             spellings = [os.path.expanduser(name) for name in (entry, entry.replace("\\", "/"))]  # noqa: PTH111
             candidates = [base / name for base in (path.parent, Path()) for name in spellings]
-            # Unlike Path's methods, these two never raise on a line that is no path at all.
+            # Unlike Path's methods, those of os.path never raise on a line that is no path at all.
             yield number, entry, next(filter(os.path.exists, candidates), None)

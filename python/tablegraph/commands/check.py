@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
+    from tablegraph.config import TrainingConfig
     from tablegraph_data.summary import Summary
 
     summary, count = Summary(), 0
@@ -30,7 +31,13 @@ def run(args: argparse.Namespace) -> int:
             text = label + str(problem).replace("\n", "\n" + " " * len(label))
             encoding = sys.stdout.encoding or "utf-8"  # file names need not be valid in it
             tqdm.write(text.encode(encoding, "backslashreplace").decode(encoding))
-    print(*([""] if count else []), *summary.lines(), "", f"problems: {count:,}", sep="\n")
+    print(
+        *([""] if count else []),
+        *summary.lines(TrainingConfig.model_fields["max_words"].default),
+        "",
+        f"problems: {count:,}",
+        sep="\n",
+    )
     return 1 if count else 0
 
 
