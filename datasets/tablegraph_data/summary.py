@@ -73,8 +73,8 @@ def _bucket_lines(word_counts: np.ndarray, max_words: int) -> list[str]:
     if large := int((word_counts > max_words).sum()):
         most = int(np.ceil(np.quantile(word_counts, 0.95) / BUCKET_STEP)) * BUCKET_STEP
         lines.append(
-            f"{large:,} tables have over {max_words} words, the default training.max_words, "
-            "and are trained on in windows of rows."
+            f"tables over {max_words} words, the default training.max_words: {large:,}. "
+            "They are trained on in windows of rows."
         )
         if most > max_words:
             lines.append(f"training.max_words={most} would keep 95% of the tables whole, at a cost in time and memory.")
