@@ -48,6 +48,12 @@ class Blobs:
         """How many pixels of each blob lie in the mask."""
         return np.bincount(self._owners[mask.view(bool).ravel()[self._pixels]], minlength=len(self))
 
+    def peak(self, image: Image) -> Image:
+        """The image's highest value in each blob."""
+        peaks = np.zeros(len(self), np.uint8)
+        np.maximum.at(peaks, self._owners, image.ravel()[self._pixels])
+        return peaks
+
 
 def _extents(places: NDArray, owners: NDArray, count: int) -> tuple[NDArray, NDArray]:
     first, last = np.full(count, np.iinfo(np.int32).max, np.int32), np.zeros(count, np.int32)

@@ -19,7 +19,7 @@ DIGIT_LOOKALIKES = {"O": "0", "o": "0", "D": "0", "l": "1", "I": "1", "|": "1", 
 DIGIT_ODDS = 100
 CURRENCY_ODDS = 3000  # the recogniser has seldom seen a $, and a number seldom starts with an S
 PROSE_ODDS = 30
-SEPARATOR_ODDS = 1000
+SEPARATOR_ODDS = 5000
 
 CellWords = list[Reading]
 

@@ -66,7 +66,9 @@ class GlyphBook:
             text
         )
         is_identical = max(distance for distance, _ in matches) <= IDENTICAL_SHAPE
-        if (is_anchored and PLAIN.fullmatch(text)) or (is_identical and not re.search("[lIO]", text)):
+        if (is_anchored and PLAIN.fullmatch(text)) or (
+            is_identical and not re.search(r"[lIO|]|[A-Za-z][01]|[01][A-Za-z]", text)
+        ):
             return [character for _, character in matches]
         return None
 

@@ -47,14 +47,21 @@ def find_ink(image: Image) -> Ink:
     mask = (strength > max(FAINTEST_INK, min(2.5 * veil, 128))) & (
         strength > cv2.convertScaleAbs(nearby_peak, alpha=0.27)
     )
+    if light_text is not None:
+        # The edge of a dark fill parts cells as a rule does, and is removed as one.
+        edges = morph(morph(fills, cv2.MORPH_CLOSE, 1.25 * unit, 1.25 * unit), cv2.MORPH_GRADIENT, 5, 5) > 90
+        mask |= edges & ~light_text
     darkness = float(np.percentile(strength[mask][::7], 85)) if mask.any() else 255.0
     return Ink(strength, mask, darkness, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
 
 
 def text_height(image: Image) -> float:
     """The height of the commonest text's digits and capitals, in pixels."""
-    _, dark = cv2.threshold(image, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-    masks = [dark, 1 - dark] if cv2.countNonZero(dark) > 0.2 * dark.size else [dark]
+    surroundings = cv2.blur(image, (61, 61))
+    contrasts = [cv2.subtract(surroundings, image)]
+    if np.mean(surroundings[::9, ::9] < 128) > 0.2:
+        contrasts.append(cv2.subtract(image, surroundings))
+    masks = [cv2.threshold(contrast, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1] for contrast in contrasts]
     heights = np.concatenate([_letter_heights(Blobs(mask)) for mask in masks])
     if not len(heights):
         return WORKING_HEIGHT
@@ -75,7 +82,7 @@ def _contrast(image: Image, unit: float) -> Image:
     """How much darker each pixel is than the paper or fill around it."""
     smooth = cv2.medianBlur(image, 5)  # or the bright ripples of JPEG would count as the paper's shade
     paper = morph(smooth, cv2.MORPH_CLOSE, 1.25 * unit, 1.25 * unit)
-    return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, 96), scale=255))
+    return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, 160), scale=255))
 
 
 def _light_text_zones(image: Image, unit: float) -> Flags | None:

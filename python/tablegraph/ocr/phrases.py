@@ -8,7 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablegraph.ocr.blobs import Blobs, Boxes, Indices, enclose, groups, morph
+from tablegraph.ocr.blobs import Blobs, Boxes, Flags, Indices, enclose, groups, morph
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import cut_touching_lines, find_lines
 from tablegraph.ocr.rules import find_rules, pieces_of_rules
@@ -58,6 +58,12 @@ class Phrase:
         picture = self.picture[:, start - MARGIN - self.left : stop + MARGIN - self.left]
         return Phrase(glyphs, picture, start - MARGIN, self.top, self.unit)
 
+    def at_own_size(self) -> Phrase:
+        """To be read as if it were of full height, however small it is printed."""
+        _, top, _, bottom = self.box
+        rows = slice(top - MARGIN - self.top, bottom + MARGIN - self.top)
+        return Phrase(self.glyphs, self.picture[rows], self.left, top - MARGIN, bottom - top)
+
     def followed_by(self, other: Phrase) -> Phrase:
         """With another phrase of the same line moved up to stand right after this one."""
         top = min(self.top, other.top)
@@ -86,20 +92,31 @@ def find_phrases(ink: Ink) -> list[Phrase]:
         blobs = Blobs(mask)
     beside_rules = morph(rules, cv2.MORPH_DILATE, 3, 3).view(bool)
     # Compression noise and the remains of hairlines are both small and pale.
-    is_pale = blobs.overlap(ink.strength > 0.36 * ink.darkness) == 0
+    is_dash = (blobs.width > 0.8 * unit) & (blobs.height < 0.25 * unit)
+    is_pale = blobs.peak(ink.strength) < np.where(is_dash, 0.27, 0.36) * ink.darkness
     kept = ~pieces_of_rules(blobs, horizontal, vertical, unit) & ~(is_pale & (blobs.height < 0.7 * unit))
-    kept &= (blobs.area >= 0.008 * unit**2) & (blobs.height < TALLEST_TEXT * unit)
+    kept &= ~_specks(blobs, ink) & (blobs.height < TALLEST_TEXT * unit)
     line_of = find_lines(blobs, kept, morph(vertical, cv2.MORPH_DILATE, 1, unit).view(bool), unit)
     strength = ink.strength * (mask | ~beside_rules)
     members = np.flatnonzero(line_of)
     members = members[np.argsort(blobs.x0[members], kind="stable")]
+    # A bare stroke that runs into a rule is a branch of it, unless it stands in a word.
+    is_stub = (np.minimum(blobs.width, blobs.height) <= 0.27 * unit) & (blobs.overlap(beside_rules) > 0)
     phrases = []
     for line in groups(line_of[members]):
         blobs_of_line = members[line]
         gaps = blobs.x0[blobs_of_line[1:]] - np.maximum.accumulate(blobs.x1[blobs_of_line])[:-1]
         for run in np.split(blobs_of_line, np.flatnonzero(gaps >= PHRASE_GAP * unit) + 1):
-            phrases.append(_phrase(blobs, run, strength, unit))
+            if len(run) > 1 or not is_stub[run[0]]:
+                phrases.append(_phrase(blobs, run, strength, unit))
     return phrases
+
+
+def _specks(blobs: Blobs, ink: Ink) -> Flags:
+    """Blobs too small to be text. Where the scan or a halftone has left them everywhere, the bar is higher."""
+    is_dust = blobs.area < 0.008 * ink.unit**2
+    is_speckled = ink.scale[0] <= 1 and is_dust.sum() > 20 + 0.3 * np.sum(blobs.height > 0.5 * ink.unit)
+    return blobs.area < 0.028 * ink.unit**2 if is_speckled else is_dust
 
 
 def _phrase(blobs: Blobs, members: Indices, strength: Image, unit: float) -> Phrase:

@@ -6,11 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
-import numpy as np
-
 from tablegraph.ocr.columns import settle_columns
 from tablegraph.ocr.ink import find_ink
-from tablegraph.ocr.phrases import find_phrases
+from tablegraph.ocr.orientation import looks_upright, reads_better_turned, sample_phrases
 from tablegraph.ocr.recogniser import Recogniser
 from tablegraph.ocr.transcript import Transcript
 from tablegraph.ocr.words import Reading
@@ -39,7 +37,7 @@ class WordReader:
         cells = _readings_by_cell(table, transcript)
         for readings in cells.values():
             for reading in readings:
-                transcript.read_again_if_unsure(reading)
+                transcript.look_again(reading)
         for index, cell in enumerate(table.cells):
             if cell.box and index not in cells:
                 transcript.accept_faint_marks(cell.box)
@@ -54,15 +52,8 @@ class WordReader:
 
     def is_upside_down(self, image: Image) -> bool:
         """True only if a sample of the text reads clearly better when turned."""
-        phrases = sorted(find_phrases(find_ink(image)), key=lambda phrase: -min(len(phrase.glyphs), 7))
-        upright = []
-        for phrase in phrases[:6]:
-            start = phrase.box[0]
-            sample = phrase.between(start, int(phrase.glyphs[:7][-1, 2]))
-            upright.append(np.mean([character.confidence for character in self._recogniser.read(sample)]))
-            if len(upright) == 2 and min(upright) > 0.97:
-                return False
-        return False
+        phrases = sample_phrases(image)
+        return not looks_upright(phrases) and reads_better_turned(phrases, self._recogniser)
 
 
 def _readings_by_cell(table: Table, transcript: Transcript) -> dict[int, list[Reading]]:

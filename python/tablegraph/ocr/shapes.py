@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
-from tablegraph.ocr.phrases import MARGIN, Phrase
+from tablegraph.ocr.phrases import Phrase
 from tablegraph.ocr.recogniser import Character
 from tablegraph.ocr.words import Reading
 
 SAME_IN_BOTH_CASES = "COSUVWXZ"
+COMMA_DEPTH = 0.065  # units below the baseline; nine in ten points stay above it, and nearly all commas go below
 
 
 def name_mark(phrase: Phrase) -> str | None:
@@ -51,28 +53,29 @@ def weigh_shapes(reading: Reading) -> Reading:
     for match in re.finditer(r"(?<=\w)[.,]", text):
         depth = _depth(phrase, characters[match.start()].x)
         characters[match.start()] = characters[match.start()].favouring(
-            ",", 10 ** np.clip(30 * (depth - 0.05), -1, 2.5)
+            ",", 10 ** np.clip(60 * (depth - COMMA_DEPTH), -1, 2.5)
         )
     if re.match(r"[Ss58§][(\d]", text) and len(phrase.glyphs) > 1:
         characters[0] = characters[0].favouring("$", 10 ** np.clip(30 * _overshoot(phrase), 0, 3.5))
+    for match in reversed(list(re.finditer(r"(?<=%)[\do]", text))):
+        ring = characters[match.start()]
+        if ring.confidence < 0.95 and ring.x - characters[match.start() - 1].x < 0.8 * phrase.unit:
+            del characters[match.start()]  # the lower ring of a per cent sign, read a second time
     _, top, _, bottom = phrase.box
     if len(text) == 1 and text in SAME_IN_BOTH_CASES and bottom - top < 0.8 * phrase.unit:
         characters = [replace(characters[0], candidates={text.lower(): characters[0].confidence})]
     return Reading(phrase, characters)
 
 
-def raised_ending(phrase: Phrase) -> Phrase | None:
-    """A footnote mark of several characters at the end of a word, at its own smaller size."""
-    is_raised = phrase.glyphs[:, 3] < phrase.glyphs[:, 3].max() - 0.22 * phrase.unit
-    is_raised &= phrase.glyphs[:, 3] < np.median(phrase.glyphs[:3, 3]) - 0.15 * phrase.unit
-    if not is_raised[-1] or is_raised.all():
+def footnote_mark(phrase: Phrase) -> Phrase | None:
+    """Several small raised characters that end a word."""
+    bottoms = phrase.glyphs[:, 3].tolist()
+    line = median(bottoms[:3]) - 0.17 * phrase.unit
+    if bottoms[-1] >= line:
         return None
-    ending = phrase.between(int(phrase.glyphs[~is_raised][-1, 2]), phrase.box[2])
-    _, top, _, bottom = ending.box
-    if ending.width < 0.7 * phrase.unit or bottom - top < 0.6 * phrase.unit:
-        return None
-    rows = slice(top - MARGIN - ending.top, bottom + MARGIN - ending.top)
-    return Phrase(ending.glyphs, ending.picture[rows], ending.left, top - MARGIN, 0.85 * (bottom - top))
+    mark = phrase.between(int(phrase.glyphs[phrase.glyphs[:, 3] >= line][-1, 2]), phrase.box[2])
+    _, top, _, bottom = mark.box
+    return mark.at_own_size() if mark.width >= 0.7 * phrase.unit and bottom - top >= 0.6 * phrase.unit else None
 
 
 def prefer_latin(readings: list[Reading]) -> None:
@@ -107,12 +110,19 @@ def _overshoot(phrase: Phrase) -> float:
 
 
 def _depth(phrase: Phrase, x: float) -> float:
-    """How far the ink near `x` hangs below the rest of the word, in units."""
-    inked = phrase.picture > 0.25 * phrase.picture.max()
-    bottoms = len(inked) - inked[::-1].argmax(axis=0)
-    bottoms[~inked.any(axis=0)] = 0
-    is_near = np.abs(np.arange(len(bottoms)) + phrase.left + 0.5 - x) < 0.35 * phrase.unit
-    others = bottoms[~is_near & (bottoms > 0)]
-    if not len(others) or not is_near.any():
-        return 0.0
-    return float(bottoms[is_near].max() - np.sort(others)[len(others) * 2 // 3]) / phrase.unit
+    """How far the ink near `x` hangs below the baseline, in units. In small print that is under a pixel."""
+    is_near = np.abs(np.arange(phrase.picture.shape[1]) + phrase.left + 0.5 - x) < 0.3 * phrase.unit
+    if is_near.all() or not is_near.any():
+        return COMMA_DEPTH
+    baseline = _lower_edge(phrase.picture[:, ~is_near].sum(axis=1), 0.35)
+    mark = phrase.picture[:, is_near].max(axis=1)
+    mark[: max(0, int(baseline - 0.15 * phrase.unit))] = 0
+    return (_lower_edge(mark, 0.2) - baseline) / phrase.unit if mark.any() else COMMA_DEPTH
+
+
+def _lower_edge(profile: np.ndarray, share: float) -> float:
+    """The row, between pixels, at which the profile falls below this share of its peak for good."""
+    values = np.append(profile.astype(float), 0)
+    level = share * max(1, values.max())
+    last = len(values) - 1 - int(np.argmax(values[::-1] >= level))
+    return last + (values[last] - level) / (values[last] - values[last + 1]) if values[last] else 0.0

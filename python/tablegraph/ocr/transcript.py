@@ -11,7 +11,7 @@ from tablegraph.ocr.glyphs import GlyphBook
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.phrases import Phrase, find_phrases
 from tablegraph.ocr.recogniser import BLURRED, CAREFUL, QUICK, Character, Recogniser, Zoom
-from tablegraph.ocr.shapes import name_mark, prefer_latin, raised_ending, weigh_shapes
+from tablegraph.ocr.shapes import footnote_mark, name_mark, prefer_latin, weigh_shapes
 from tablegraph.ocr.words import Reading, split_at_sure_spaces, split_words, typewriter_pitch
 from tablegraph_data.table import Box, Word
 
@@ -52,23 +52,29 @@ class Transcript:
         across, down = self._ink.scale
         return x0 / across, y0 / down, x1 / across, y1 / down
 
-    def read_again_if_unsure(self, reading: Reading) -> None:
-        """Reads a word again, larger, if its confidence is low or it has more ink than its text explains."""
-        phrase, first = reading.phrase, reading.characters
-        if ending := raised_ending(phrase):
-            mark = self._recogniser.read(ending, CAREFUL)
-            if min(character.confidence for character in mark) > 0.6:
-                reading.characters = [character for character in first if character.x < ending.box[0]] + mark
-                return
-        room = sum(0.85 if character.text in "0123456789.,()" else 1.3 for character in first)
-        has_unread_ink = len(first) < len(phrase.glyphs) or phrase.width > (room + 0.2) * max(phrase.unit, self._pitch)
-        if name_mark(phrase) or (reading.confidence >= UNSURE and not has_unread_ink):
-            return
-        second = self._recognise(phrase, CAREFUL)
-        if len(second.characters) == len(first):
-            reading.characters = [_pooled(*pair) for pair in zip(first, second.characters, strict=True)]
-        elif second.confidence + (0.3 if len(second.characters) > len(first) else -0.1) > reading.confidence:
-            reading.characters = second.characters
+    def look_again(self, word: Reading) -> None:
+        """Reads again, larger, what is doubtful or in small print."""
+        if (mark := footnote_mark(word.phrase)) and (read := self._recognise(mark, CAREFUL)).confidence > 0.6:
+            word.characters = [character for character in word.characters if character.x < mark.box[0]]
+            word.characters += read.characters
+        elif (word.confidence < UNSURE or self._has_unread_ink(word)) and not name_mark(word.phrase):
+            first, second = word.characters, self._recognise(word.phrase, CAREFUL)
+            bonus = 0.3 if self._has_unread_ink(word) and len(second.characters) > len(first) else -0.05
+            if len(second.characters) == len(first):
+                word.characters = [_pooled(*pair) for pair in zip(first, second.characters, strict=True)]
+            elif second.confidence + bonus > word.confidence:
+                word.characters = second.characters
+        if word.text.endswith("()") and len(word.phrase.glyphs) >= 3:
+            # The recogniser overlooks a small 1 between brackets, but not on its own.
+            start, _, stop, _ = word.phrase.glyphs[-2].tolist()
+            if start - word.characters[-2].x > -0.2 * word.phrase.unit:
+                inner = self._recogniser.read(word.phrase.between(start, stop).at_own_size(), CAREFUL)
+                word.characters.insert(-1, inner[0].favouring("1", 30))
+
+    def _has_unread_ink(self, word: Reading) -> bool:
+        room = 0.2 + sum(0.85 if letter in "0123456789.,()" else 1.3 for letter in word.text)
+        phrase = word.phrase
+        return len(word.characters) < len(phrase.glyphs) or phrase.width > room * max(phrase.unit, self._pitch)
 
     def accept_faint_marks(self, cell: Box) -> None:
         """Takes the dots in an otherwise empty cell for text, if they sit on a line of it and the scan is clean."""
@@ -154,7 +160,8 @@ class Transcript:
             return True
         if (x0 == 0 or x1 == width) and x1 - x0 < 0.4 * unit and (is_doubtful or not word.text.isdigit()):
             return True
-        is_dirt = word.confidence < 0.5 and y1 - y0 < 0.5 * unit
+        is_pale = word.phrase.picture.max() < 0.45 * self._ink.darkness
+        is_dirt = word.confidence < 0.6 and (is_pale or y1 - y0 < 0.5 * unit)
         return is_dirt or not word.text.strip(".,·…") or bool(TYPED_RULE.fullmatch(word.text))
 
 
