@@ -3,56 +3,76 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
+from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from tablegraph.ocr import WordReader
+from tablegraph.pages.documents import Source, open_document
+from tablegraph.pages.joining import join_tables
+from tablegraph.pages.page_reader import PageReader
 from tablegraph.result import Table
 from tablegraph.structure import StructureModel
-from tablegraph.word_files import load_words
-from tablegraph_data.images import count_pages, read_image
-
-if TYPE_CHECKING:
-    from tablegraph.ocr import WordReader
+from tablegraph.word_files import WordSource, load_words
+from tablegraph_data.errors import InputError, UsageError
 
 
 class Extractor:
-    """Loads the models once and reads any number of inputs with them."""
+    """Loads the models once and reads any number of inputs with them.
+
+    `model` is a run folder or its model.onnx; the default is the shipped model.
+    """
 
     def __init__(self, model: str | Path | None = None, threads: int = 1) -> None:
-        self._structure = StructureModel(model, threads)
-        self._threads = threads
-
-    @cached_property
-    def _reader(self) -> WordReader:
-        from tablegraph.ocr import WordReader
-
-        return WordReader(self._threads)
+        if not isinstance(threads, Integral) or threads < 1:
+            raise UsageError(f"threads is {threads!r}. Give a whole number from 1 up.")
+        self._pages: PageReader = PageReader(StructureModel(model, threads), WordReader(threads))
 
     def extract(
         self,
-        source: Any,
-        words: Any = None,
+        source: Source,
+        words: WordSource | None = None,
         cropped: bool = False,
-        pages: Iterable[int] | None = None,
+        pages: int | Iterable[int] | None = None,
         join: bool = False,
     ) -> list[Table]:
-        """Every table of `source`, in page order."""
-        source = Path(source) if isinstance(source, str) else source
+        """Every table of an image or a PDF, given as a path, as bytes or as a NumPy image, in page order.
+
+        `words` replaces OCR and the text layer: a file, or a list such as [{"text": "Total", "box": [4, 9, 52, 21]}].
+        `cropped` says that each page is exactly one table. `pages` counts from 1. `join` makes one table of a table
+        that runs over several pages.
+        """
         word_file = None if words is None else load_words(words)
-        count = count_pages(source) if isinstance(source, Path | bytes) else 1
         tables = []
-        for page in pages or range(1, count + 1):
-            image = read_image(source, page)
-            if word_file is None:
-                table = self._reader.read_table(image, self._structure.predict)
-            else:
-                table = self._structure.predict(image, word_file.for_page(page, image.shape[1], image.shape[0]))
-            if table.cells:
-                tables.append(Table(table.cells, table.words, page, table.box))
-        return tables
+        with open_document(source) as document:
+            for number in _page_numbers(pages, document.page_count):
+                page = document.page(number)
+                given = word_file and word_file.for_page(number, *page.size, image=page.image, rescale=page.is_pdf)
+                tables += [Table(**vars(table)) for table in self._pages.read(page, given, cropped)]
+        return join_tables(tables) if join else tables
 
 
-def extract(source: Any, model: str | Path | None = None, threads: int = 1, **options: Any) -> list[Table]:
-    """`Extractor.extract` for a single input."""
-    return Extractor(model, threads).extract(source, **options)
+def extract(
+    source: Source,
+    words: WordSource | None = None,
+    cropped: bool = False,
+    pages: int | Iterable[int] | None = None,
+    join: bool = False,
+    *,
+    model: str | Path | None = None,
+    threads: int = 1,
+) -> list[Table]:
+    """`Extractor.extract`, for a single input. For many, an Extractor saves loading the models each time."""
+    return Extractor(model, threads).extract(source, words, cropped, pages, join)
+
+
+def _page_numbers(pages: int | Iterable[int] | None, count: int) -> Iterable[int]:
+    if pages is None:
+        return range(1, count + 1)
+    numbers: set[int] = set()
+    for number in pages if isinstance(pages, Iterable) else [pages]:
+        if not isinstance(number, Integral) or number < 1:
+            raise UsageError(f"pages holds {number!r}. Give whole numbers from 1 up, such as [1, 2, 7].")
+        if number > count:
+            raise InputError(f"there is no page {number}; the last page is {count}.")
+        numbers.add(int(number))
+    return sorted(numbers)

@@ -1,0 +1,67 @@
+"""Arithmetic on arrays of boxes, each [x0, y0, x1, y1]."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Boxes = NDArray[np.float64]  # [box, 4], or [4] for a single one
+Flags = NDArray[np.bool_]
+TRANSPOSED = [1, 0, 3, 2]  # indexes boxes so that x and y change places
+
+
+def widths(boxes: Boxes) -> NDArray[np.float64]:
+    return boxes[..., 2] - boxes[..., 0]
+
+
+def heights(boxes: Boxes) -> NDArray[np.float64]:
+    return boxes[..., 3] - boxes[..., 1]
+
+
+def areas(boxes: Boxes) -> NDArray[np.float64]:
+    return widths(boxes) * heights(boxes)
+
+
+def centres(boxes: Boxes) -> NDArray[np.float64]:
+    return (boxes[..., :2] + boxes[..., 2:]) / 2
+
+
+def hull(boxes: Boxes) -> Boxes:
+    """The smallest box around all of them."""
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def padded(boxes: Boxes, across: float, down: float) -> Boxes:
+    return boxes + np.array([-across, -down, across, down])
+
+
+def shared_length(first: Boxes, second: Boxes, axis: int) -> NDArray[np.float64]:
+    """How far they overlap along x (0) or y (1); negative for a gap."""
+    return np.minimum(first[..., axis + 2], second[..., axis + 2]) - np.maximum(first[..., axis], second[..., axis])
+
+
+def shared_area(first: Boxes, second: Boxes) -> NDArray[np.float64]:
+    return shared_length(first, second, 0).clip(0) * shared_length(first, second, 1).clip(0)
+
+
+def centred_in(boxes: Boxes, region: Boxes) -> Flags:
+    middle = centres(boxes)
+    return np.asarray(((middle >= region[..., :2]) & (middle <= region[..., 2:])).all(axis=-1))
+
+
+def hulls_by_label(boxes: Boxes, labels: NDArray[np.integer]) -> Boxes:
+    """One box around each group of boxes with the same label."""
+    if not len(boxes):
+        return boxes
+    order = np.argsort(labels)
+    starts = np.unique(labels[order], return_index=True)[1]
+    return np.hstack([np.minimum.reduceat(boxes[order, :2], starts), np.maximum.reduceat(boxes[order, 2:], starts)])
+
+
+def merge_overlapping(boxes: Boxes) -> Boxes:
+    merged = np.empty((0, 4))
+    for box in boxes:
+        while (meets := shared_area(merged, box) > 0).any():
+            box, merged = hull(np.vstack([merged[meets], box])), merged[~meets]
+        merged = np.vstack([merged, box])
+    return merged

@@ -1,0 +1,117 @@
+"""Undoes tilt and mild perspective, by finding the view in which rows and columns line up best."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph.pages.boxes import Boxes, centres, heights, hull, widths
+from tablegraph.pages.sketch import Sketch
+from tablegraph.pages.view import Matrix, View, map_boxes, shift
+
+Points = NDArray[np.float64]  # [point, 2]
+
+STEEPEST_SLOPE = 0.22  # 12 degrees
+STRONGEST_TAPER = 0.12  # the change of scale from the middle of the text to its edge
+STEEP_SLOPE = 0.05
+SLIGHTEST_SHEAR = 0.015
+MOST_POINTS = 900
+FEWEST_POINTS = 12
+FEWEST_POINTS_FOR_TAPER = 36
+TILT_GAIN = 1.12  # how much better things must line up before any pixel is resampled
+TAPER_GAIN = 1.25
+FURTHER_GAIN = 1.07  # of a taper over a plain tilt
+
+
+def level(view: View) -> View:
+    """The same view, untouched, if it is level already."""
+    rows = _level_rows(view.sketch)
+    levelled = view if rows is None else view.warped(rows)
+    columns = _level_columns(levelled.sketch, TAPER_GAIN if rows is None else TILT_GAIN)
+    if columns is None:
+        return levelled
+    return view.warped(columns @ levelled.matrix @ np.linalg.inv(view.matrix))  # resample once, not twice
+
+
+def level_by_words(view: View, words: Boxes) -> View:
+    """Undoes a steep tilt only, going by boxes in the input's coordinates. The structure model levels a slight one."""
+    if len(words) < FEWEST_POINTS:
+        return view
+    words = map_boxes(words, view.matrix)
+    points = centres(words) - centres(hull(words))
+    slope, _ = _fit_lines(points, 0.25 * float(np.median(heights(words))), tilt_gain=1.5, may_taper=False)
+    return view.warped(_rotation(slope, 0)) if abs(slope) > STEEP_SLOPE else view
+
+
+def _rotation(slope: float, taper: float) -> Matrix:
+    cosine = 1 / np.hypot(1, slope)
+    return np.array([[cosine, slope * cosine, 0], [-slope * cosine, cosine, 0], [taper, 0, 1]])
+
+
+def _level_rows(sketch: Sketch) -> Matrix | None:
+    if len(sketch.letters) < FEWEST_POINTS:
+        return None
+    middle = centres(hull(sketch.letters))
+    feet = np.stack([centres(sketch.letters)[:, 0], sketch.letters[:, 3]], axis=1)
+    slope, taper = _fit_lines(feet - middle, 0.4 * sketch.unit)
+    return _rotation(slope, taper) @ shift(*-middle) if slope or taper else None
+
+
+def _level_columns(sketch: Sketch, gain: float) -> Matrix | None:
+    """Columns show in where phrases start, end and are centred."""
+    phrases = sketch.phrases[widths(sketch.phrases) > heights(sketch.phrases)]
+    if len(phrases) < FEWEST_POINTS:
+        return None
+    middle = centres(hull(phrases))
+    x, y = centres(phrases).T
+    points = np.stack([np.tile(y, 3), np.concatenate([phrases[:, 0], x, phrases[:, 2]])], axis=1) - middle[::-1]
+    slope, taper = _fit_lines(points, 0.3 * sketch.unit, gain)
+    if abs(slope) < SLIGHTEST_SHEAR and not taper:
+        return None
+    return np.array([[1, -slope, 0], [0, 1, 0], [0, taper, 1]]) @ shift(*-middle)
+
+
+def _fit_lines(
+    points: Points, thickness: float, tilt_gain: float = TILT_GAIN, may_taper: bool = True
+) -> tuple[float, float]:
+    """The slope and taper for which points (u, v) gather on lines of equal (v - slope u) / (1 + taper u)."""
+    points = points[np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).astype(int)]
+    reach, breadth = np.abs(points).max(axis=0) + thickness
+    thickness = max(thickness, reach / 600)  # bounds the search on a huge page
+    slope_step, taper_step = thickness / reach, thickness / (reach * breadth)
+
+    def best(slopes: NDArray, tapers: NDArray) -> tuple[float, float, float]:
+        slope, taper = (values.reshape(-1, 1) for values in np.meshgrid(slopes, tapers))
+        scores = _gathering((points[:, 1] - slope * points[:, 0]) / (1 + taper * points[:, 0]) / thickness)
+        winner = int(scores.argmax())
+        return scores[winner], slope[winner, 0], taper[winner, 0]
+
+    def steps(around: float, limit: float, step: float) -> NDArray:
+        return around + step * np.arange(-int(limit / step), int(limit / step) + 1)
+
+    none = np.zeros(1)
+    level_score = best(none, none)[0]
+    slope = best(steps(0, STEEPEST_SLOPE, slope_step), none)[1]
+    tilt_score, slope, _ = best(steps(slope, slope_step, slope_step / 6), none)
+    if may_taper and len(points) >= FEWEST_POINTS_FOR_TAPER:
+        # Under perspective the best single slope is that of one part of the page, so the true one is nearby.
+        most = STRONGEST_TAPER / reach
+        spread = min(most * breadth, 0.08)
+        slopes = steps(slope, spread, max(1.5 * slope_step, spread / 9))
+        _, mean_slope, taper = best(slopes, steps(0, most, max(2 * taper_step, most / 7)))
+        fine = steps(mean_slope, 1.5 * slope_step, slope_step / 2), steps(taper, 2 * taper_step, taper_step / 2)
+        taper_score, mean_slope, taper = best(*fine)
+        if taper_score > max(TAPER_GAIN * level_score, FURTHER_GAIN * tilt_score):
+            return float(mean_slope), float(taper)
+    is_tilted = tilt_score > tilt_gain * level_score and abs(slope) > 0.6 * slope_step
+    return float(slope) if is_tilted else 0.0, 0.0
+
+
+def _gathering(positions: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each row of `positions`, about how many pairs of them lie within 1 of each other."""
+    bins = (2 * (positions - positions.min())).astype(np.intp)
+    length = int(bins.max()) + 2
+    bins += length * np.arange(len(bins))[:, None]
+    counts = np.bincount(bins.ravel(), minlength=length * len(bins)).reshape(len(bins), length)
+    windows = counts[:, 1:] + counts[:, :-1]
+    return np.einsum("ij,ij->i", windows, windows).astype(np.float64)

@@ -1,0 +1,41 @@
+"""One page of any input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tablegraph.word_files.word_file import MAX_WORDS
+from tablegraph_data.errors import InputError
+from tablegraph_data.table import Image, Word
+
+
+@dataclass
+class TextLayer:
+    length: int  # in characters
+    turns: int  # anticlockwise quarter turns that put most of the text upright
+    read_words: Callable[[], list[Word]]  # only pages with a table pay for it; boxes are in points
+
+
+@dataclass
+class Page:
+    number: int
+    image: Image
+    size: tuple[float, float]  # in the units of results: pixels, or points for a PDF
+    is_pdf: bool = False
+    text: TextLayer | None = None
+
+    @property
+    def scale(self) -> float:
+        """Pixels a unit."""
+        return self.image.shape[1] / self.size[0]
+
+
+def name_of(source: object) -> str:
+    return str(source) if isinstance(source, Path) else "the given input"
+
+
+def check_word_count(count: int, page: int) -> None:
+    if count > MAX_WORDS:
+        raise InputError(f"page {page} is over the limit of {MAX_WORDS:,} words a page. Split it into smaller pages.")

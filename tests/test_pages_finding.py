@@ -1,0 +1,139 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from page_pictures import ROWS, cropped_table, line, paragraph, picture, report_page, table, table_box, text
+from tablegraph.pages import orientation
+from tablegraph.pages.boxes import centred_in, centres, hull
+from tablegraph.pages.finding import find_tables
+from tablegraph.pages.view import View, map_boxes
+
+RULES = ["grid", "across", "none"]
+
+
+def rotation(degrees):
+    return np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), [0, 0, 1]])
+
+
+def assert_finds(content, *boxes):
+    """Each region holds exactly the text of its table."""
+    view = View(picture(content))
+    regions, phrases = find_tables(view), view.sketch.phrases
+    assert len(regions) == len(boxes)
+    for region, box in zip(regions, boxes, strict=True):
+        assert (centred_in(phrases, region) == centred_in(phrases, 2 * np.array(box))).all()
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_caption_note_and_paragraphs_stay_out(rules):
+    assert_finds(report_page(rules), table_box(100, 200))
+
+
+def test_tables_come_from_the_top_down():
+    content = table(100, 400, rules="grid") + paragraph(72, 260, 8) + table(120, 100, rules="none")
+    assert_finds(content, table_box(120, 100), table_box(100, 400))
+
+
+def test_a_table_beside_a_column_of_text():
+    rows = [row[:3] for row in ROWS]
+    assert_finds(paragraph(50, 90, 40, 50) + table(310, 200, rows, "none"), table_box(310, 200, rows))
+
+
+def bar_chart():
+    parts = [line(120, 200, 120, 400), line(120, 400, 480, 400), line(120, 200, 480, 200), line(480, 200, 480, 400)]
+    for step in range(6):
+        y, x = 400 - 40 * step, 140 + 56 * step
+        parts += [line(116, y, 480, y), text(96, y + 3, str(100 + 20 * step)), text(x, 414, str(2001 + step))]
+        parts += [f"{x} 392 24 {30 + 25 * step} re f\n".encode(), text(x + 2, 364 - 25 * step, f"{115 + 12 * step}")]
+    return paragraph(72, 90, 6) + b"".join(parts)
+
+
+def numbered_list():
+    return b"".join(text(72, 100 + 30 * n, f"{n + 1}.") + paragraph(100, 100 + 30 * n, 2, 80) for n in range(9))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", paragraph(72, 90, 40), paragraph(50, 90, 45, 50) + paragraph(320, 90, 45, 50), bar_chart(), numbered_list()],
+    ids=["blank", "prose", "two columns", "chart", "list"],
+)
+def test_no_table(content):
+    assert_finds(content)
+
+
+def test_a_cropped_paragraph_is_no_table():
+    assert not len(find_tables(View(picture(paragraph(72, 90, 8))[150:390, 130:1100].copy())))
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("margin", [0, 100])
+def test_a_cropped_table_is_whole_and_untouched(rules, margin):
+    view = View(np.pad(cropped_table(rules), margin, constant_values=255))
+    assert orientation.by_ink(view) is view
+    assert find_tables(view).tolist() == [view.bounds.tolist()]
+
+
+def test_light_on_dark():
+    view = View(255 - picture(report_page("across")))
+    (region,) = find_tables(view)
+    assert centred_in(view.sketch.phrases, region).sum() == np.size(ROWS)
+
+
+def squareness_error(matrix, box):
+    """How far, in pixels, the box's sides are from level and upright once it has been through the matrix."""
+    (a, b, c, d) = cv2.perspectiveTransform(box[np.array([[[0, 1], [2, 1], [2, 3], [0, 3]]])], matrix)[0]
+    return max(abs(a[1] - b[1]), abs(c[1] - d[1]), abs(a[0] - d[0]), abs(b[0] - c[0]))
+
+
+@pytest.mark.parametrize("degrees", [-10, -2, 0.8, 6])
+def test_tilt_is_undone(degrees):
+    tilted = View(picture(report_page())).warped(rotation(degrees))
+    view = orientation.by_ink(View(tilted.image))
+    assert squareness_error(view.matrix @ tilted.matrix, 2.0 * np.array(table_box(100, 200))) < 2
+    assert len(find_tables(view)) == 1
+
+
+@pytest.mark.parametrize("corners", [[(60, 0), (-60, 0), (0, 0), (0, 0)], [(30, 70), (-10, 0), (0, 0), (-20, -60)]])
+def test_perspective_is_undone(corners):
+    square = np.float32([(0, 0), (1224, 0), (1224, 1584), (0, 1584)])
+    matrix = cv2.getPerspectiveTransform(square, square + np.float32(corners))
+    photo = View(picture(report_page() + table(100, 560, rules="none"))).warped(matrix)
+    box = 2.0 * np.array([100, 200, 460, 668])
+    view = orientation.by_ink(View(photo.image))
+    assert squareness_error(view.matrix @ photo.matrix, box) < 6 < 20 < squareness_error(photo.matrix, box)
+
+
+@pytest.mark.parametrize("quarters", [1, 3])
+def test_a_sideways_page_is_turned_without_resampling(quarters):
+    page = picture(report_page())
+    image = orientation.by_ink(View(np.rot90(page, quarters).copy())).image
+    assert np.array_equal(image, page) or np.array_equal(image[::-1, ::-1], page)
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.integers(0, 3), st.floats(-10, 10), st.integers(5, 60), st.integers(5, 40))
+def test_a_view_knows_where_its_pixels_came_from(quarters, degrees, x, y):
+    image = np.full((70, 100), 255, np.uint8)
+    image[y : y + 10, x : x + 30] = 0
+    view = View(image).turned(quarters).warped(rotation(degrees)).cropped(np.array([2, 3, 500, 500]))
+    rows, columns = np.nonzero(view.image < 128)
+    ink = hull(np.column_stack([columns, rows, columns + 1, rows + 1]).astype(float))
+    assert centres(view.to_input(ink[None]))[0] == pytest.approx((x + 15, y + 5), abs=1)
+
+
+@pytest.mark.parametrize("degrees", [-8, 0, 3, 90])
+def test_a_tilted_word_box_shrinks_back_to_the_word(degrees):
+    word = np.array([[40.0, 20, 140, 32]])
+    view = View(np.zeros((1, 1), np.uint8), rotation(-degrees))
+    assert view.from_input(map_boxes(word, rotation(degrees))) == pytest.approx(word)
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.integers(1, 150), st.integers(1, 300), st.integers(1, 9), st.floats(0, 1), st.integers(0, 99))
+def test_any_pixels_give_regions_that_can_be_cropped(height, width, grain, darkness, seed):
+    specks = np.random.default_rng(seed).random((height // grain + 1, width // grain + 1)) > darkness
+    image = np.kron(255 * specks, np.ones((grain, grain)))[:height, :width].astype(np.uint8)
+    view = orientation.by_ink(View(image))
+    assert all(view.cropped(region).image.size for region in find_tables(view))
