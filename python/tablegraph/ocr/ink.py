@@ -13,6 +13,7 @@ from tablegraph_data.table import Image
 WORKING_HEIGHT = 16  # pixels that a digit is scaled to, unless it is near that already
 NEAR_ENOUGH = (12, 22)
 MAX_WORKING_PIXELS = 40_000_000
+STROKE = 1.25  # units; anything thicker is a fill
 FAINTEST_INK = 36  # of 255; anything lighter is grain or shading
 
 
@@ -22,6 +23,7 @@ class Ink:
 
     strength: Image  # 0 is paper, 255 is full ink
     mask: Flags
+    fill_edges: Flags  # they part cells as rules do
     darkness: float  # the strength at the core of a typical stroke
     unit: float  # the height of a digit, in working pixels
     scale: tuple[float, float]  # working pixels for each of the input's, along x and y
@@ -34,25 +36,27 @@ def find_ink(image: Image) -> Ink:
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
     working = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA))
     unit = height * scale
-    light_text = _light_text_zones(working, unit)
-    if light_text is None:
-        strength = _contrast(working, unit)
-    else:
-        # With the light letters painted out, the gaps between them do not pass for dark ink.
-        fills = np.where(light_text, morph(working, cv2.MORPH_OPEN, 1.25 * unit, 1.25 * unit), working)
-        strength = np.where(light_text, _contrast(255 - working, unit), _contrast(fills, unit))
+    strength, fill_edges = _strength(working, unit)
     # Closing follows the brightest grain, so grainy paper shows as a veil of ink.
     veil = float(np.median(strength[::5, ::5]))
     nearby_peak = morph(strength, cv2.MORPH_DILATE, unit / 2, unit / 2)
-    mask = (strength > max(FAINTEST_INK, min(2.5 * veil, 128))) & (
-        strength > cv2.convertScaleAbs(nearby_peak, alpha=0.27)
-    )
-    if light_text is not None:
-        # The edge of a dark fill parts cells as a rule does, and is removed as one.
-        edges = morph(morph(fills, cv2.MORPH_CLOSE, 1.25 * unit, 1.25 * unit), cv2.MORPH_GRADIENT, 5, 5) > 90
-        mask |= edges & ~light_text
+    mask = strength > int(max(FAINTEST_INK, min(2.5 * veil, 128)))
+    mask &= strength > cv2.convertScaleAbs(nearby_peak, alpha=0.27)
     darkness = float(np.percentile(strength[mask][::7], 85)) if mask.any() else 255.0
-    return Ink(strength, mask, darkness, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
+    return Ink(strength, mask, fill_edges, darkness, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
+
+
+def _strength(image: Image, unit: float) -> tuple[Image, Flags]:
+    """The ink, be it darker or lighter than what it is printed on, and the edges of dark fills."""
+    light_text = _light_text_zones(image, unit)
+    if light_text is None:
+        return _contrast(image, unit), np.zeros(image.shape, bool)
+    # With the light letters painted out, the gaps between them do not pass for dark ink.
+    fills = np.where(light_text, morph(image, cv2.MORPH_OPEN, STROKE * unit, STROKE * unit), image)
+    strength = np.where(light_text, _contrast(255 - image, unit), _contrast(fills, unit))
+    edges = morph(morph(fills, cv2.MORPH_CLOSE, STROKE * unit, STROKE * unit), cv2.MORPH_GRADIENT, 9, 9) > 90
+    is_letter = morph(strength > 110, cv2.MORPH_DILATE, 3, 3).view(bool)
+    return strength, edges & ~is_letter
 
 
 def text_height(image: Image) -> float:
@@ -81,7 +85,7 @@ def _letter_heights(blobs: Blobs) -> np.ndarray:
 def _contrast(image: Image, unit: float) -> Image:
     """How much darker each pixel is than the paper or fill around it."""
     smooth = cv2.medianBlur(image, 5)  # or the bright ripples of JPEG would count as the paper's shade
-    paper = morph(smooth, cv2.MORPH_CLOSE, 1.25 * unit, 1.25 * unit)
+    paper = morph(smooth, cv2.MORPH_CLOSE, STROKE * unit, STROKE * unit)
     return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, 160), scale=255))
 
 

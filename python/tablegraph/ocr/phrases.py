@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import cv2
 import numpy as np
 
 from tablegraph.ocr.blobs import Blobs, Boxes, Flags, Indices, enclose, groups, morph
+from tablegraph.ocr.debris import noise, strays_between_lines
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import cut_touching_lines, find_lines
 from tablegraph.ocr.rules import find_rules, pieces_of_rules
@@ -85,51 +87,46 @@ class Phrase:
 def find_phrases(ink: Ink) -> list[Phrase]:
     unit = ink.unit
     horizontal, vertical = find_rules(ink)
-    rules = horizontal | vertical
-    mask = ink.mask & ~rules
+    mask = ink.mask & ~(horizontal | vertical)
     blobs = Blobs(mask)
     if cut_touching_lines(mask, blobs, unit):
         blobs = Blobs(mask)
-    beside_rules = morph(rules, cv2.MORPH_DILATE, 3, 3).view(bool)
-    # Compression noise and the remains of hairlines are both small and pale.
-    is_dash = (blobs.width > 0.8 * unit) & (blobs.height < 0.25 * unit)
-    is_pale = blobs.peak(ink.strength) < np.where(is_dash, 0.27, 0.36) * ink.darkness
-    kept = ~pieces_of_rules(blobs, horizontal, vertical, unit) & ~(is_pale & (blobs.height < 0.7 * unit))
-    kept &= ~_specks(blobs, ink) & (blobs.height < TALLEST_TEXT * unit)
+    is_noise = noise(blobs, ink)
+    kept = ~is_noise & ~pieces_of_rules(blobs, horizontal, vertical, unit) & (blobs.height < TALLEST_TEXT * unit)
     line_of = find_lines(blobs, kept, morph(vertical, cv2.MORPH_DILATE, 1, unit).view(bool), unit)
-    strength = ink.strength * (mask | ~beside_rules)
-    members = np.flatnonzero(line_of)
-    members = members[np.argsort(blobs.x0[members], kind="stable")]
+    beside_rules = morph(horizontal | vertical, cv2.MORPH_DILATE, 3, 3).view(bool)
     # A bare stroke that runs into a rule is a branch of it, unless it stands in a word.
     is_stub = (np.minimum(blobs.width, blobs.height) <= 0.27 * unit) & (blobs.overlap(beside_rules) > 0)
-    phrases = []
-    for line in groups(line_of[members]):
-        blobs_of_line = members[line]
-        gaps = blobs.x0[blobs_of_line[1:]] - np.maximum.accumulate(blobs.x1[blobs_of_line])[:-1]
-        for run in np.split(blobs_of_line, np.flatnonzero(gaps >= PHRASE_GAP * unit) + 1):
-            if len(run) > 1 or not is_stub[run[0]]:
-                phrases.append(_phrase(blobs, run, strength, unit))
-    return phrases
+    runs = [run for run in _runs(blobs, line_of, PHRASE_GAP * unit) if len(run) > 1 or not is_stub[run[0]]]
+    strength = ink.strength * (mask | ~beside_rules)
+    # Noise stays in the pictures, as some of it is the hairlines of broken letters.
+    erasable_labels = np.append(False, ~is_noise)
+    phrases = [_phrase(blobs, run, strength, erasable_labels, unit) for run in runs]
+    boxes = np.array([phrase.box for phrase in phrases], np.int32).reshape(-1, 4)
+    is_stray = strays_between_lines(boxes, horizontal | blobs.mask(line_of == 0), unit)
+    return [phrase for phrase, stray in zip(phrases, is_stray, strict=True) if not stray]
 
 
-def _specks(blobs: Blobs, ink: Ink) -> Flags:
-    """Blobs too small to be text. Where the scan or a halftone has left them everywhere, the bar is higher."""
-    is_dust = blobs.area < 0.008 * ink.unit**2
-    is_speckled = ink.scale[0] <= 1 and is_dust.sum() > 20 + 0.3 * np.sum(blobs.height > 0.5 * ink.unit)
-    return blobs.area < 0.028 * ink.unit**2 if is_speckled else is_dust
+def _runs(blobs: Blobs, line_of: Indices, gap: float) -> Iterator[Indices]:
+    """The blobs of each line from left to right, split wherever a clear gap is at least that wide."""
+    members = np.flatnonzero(line_of)
+    members = members[np.argsort(blobs.x0[members], kind="stable")]
+    for positions in groups(line_of[members]):
+        line = members[positions]
+        gaps = blobs.x0[line[1:]] - np.maximum.accumulate(blobs.x1[line])[:-1]
+        yield from np.split(line, np.flatnonzero(gaps >= gap) + 1)
 
 
-def _phrase(blobs: Blobs, members: Indices, strength: Image, unit: float) -> Phrase:
+def _phrase(blobs: Blobs, members: Indices, strength: Image, erasable_labels: Flags, unit: float) -> Phrase:
     boxes = blobs.boxes[members]
-    ends = np.maximum.accumulate(boxes[:, 2])
-    starts = np.flatnonzero(np.append(True, boxes[1:, 0] >= ends[:-1]))
+    starts = np.flatnonzero(np.append(True, boxes[1:, 0] >= np.maximum.accumulate(boxes[:-1, 2])))
     glyphs = np.hstack([np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)])
     x0, y0, x1, y1 = enclose(glyphs)
     window = slice(max(0, y0 - MARGIN), y1 + MARGIN), slice(max(0, x0 - MARGIN), x1 + MARGIN)
     labels, own = blobs.labels[window], strength[window]
     if np.count_nonzero(labels) > blobs.area[members].sum():
         is_own = np.isin(labels, members + 1)
-        own = own * (is_own | (morph((labels > 0) & ~is_own, cv2.MORPH_DILATE, 3, 3) == 0))
+        own = own * (is_own | (morph(erasable_labels[labels] & ~is_own, cv2.MORPH_DILATE, 3, 3) == 0))
     picture = np.zeros((y1 - y0 + 2 * MARGIN, x1 - x0 + 2 * MARGIN), np.uint8)
     top, left = max(0, MARGIN - y0), max(0, MARGIN - x0)
     picture[top : top + own.shape[0], left : left + own.shape[1]] = own

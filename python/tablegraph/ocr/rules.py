@@ -22,7 +22,11 @@ def find_rules(ink: Ink) -> tuple[Flags, Flags]:
     is_bare = _contact(upright, ink.mask & ~horizontal, 5, 1) < 0.15 * upright.height
     is_thin = upright.area < 0.2 * unit * upright.height
     is_rule = (upright.height > 4 * unit) | (is_bare & (joins_rule | (is_thin & (upright.height > 1.7 * unit))))
-    return horizontal, upright.mask(is_rule)
+    vertical = upright.mask(is_rule)
+    if ink.fill_edges.any():
+        horizontal |= ink.fill_edges
+        vertical |= morph(ink.fill_edges, cv2.MORPH_OPEN, 1, unit).view(bool)
+    return horizontal, vertical
 
 
 def _contact(strokes: Blobs, mask: Flags, width: int, height: int) -> np.ndarray:

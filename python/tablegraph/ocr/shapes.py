@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import replace
-from statistics import median
 
 import numpy as np
 
@@ -70,12 +69,13 @@ def weigh_shapes(reading: Reading) -> Reading:
 def footnote_mark(phrase: Phrase) -> Phrase | None:
     """Several small raised characters that end a word."""
     bottoms = phrase.glyphs[:, 3].tolist()
-    line = median(bottoms[:3]) - 0.17 * phrase.unit
+    line = min(bottoms[:2]) - 0.17 * phrase.unit
     if bottoms[-1] >= line:
         return None
     mark = phrase.between(int(phrase.glyphs[phrase.glyphs[:, 3] >= line][-1, 2]), phrase.box[2])
     _, top, _, bottom = mark.box
-    return mark.at_own_size() if mark.width >= 0.7 * phrase.unit and bottom - top >= 0.6 * phrase.unit else None
+    is_large = mark.width >= 0.7 * phrase.unit and bottom - top >= 0.6 * phrase.unit
+    return mark.at_own_size() if is_large and top == phrase.box[1] else None
 
 
 def prefer_latin(readings: list[Reading]) -> None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
+from tablegraph.ocr.debris import is_debris
 from tablegraph.ocr.glyphs import GlyphBook
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.phrases import Phrase, find_phrases
@@ -19,7 +19,6 @@ LONGEST_RUN = 9  # units; the recogniser drops more letters from longer lines
 LONE_GLYPH = 1.2  # units of width
 UNSURE = 0.9
 FAINT_MARK_CONFIDENCE = 0.5
-TYPED_RULE = re.compile(r"[|¦丨]+|[-_=~*.·…]{4,}|_+")
 
 
 class Transcript:
@@ -99,7 +98,11 @@ class Transcript:
             self._faint_marks.append(_named(phrase, mark, FAINT_MARK_CONFIDENCE))
             return
         words = [_named(phrase, mark, 1.0)] if mark else self._read_phrase(phrase)
-        self.readings += [word for word in words if not self._is_debris(word)]
+        self.readings += [
+            word
+            for word in words
+            if not is_debris(word.text, word.confidence, word.phrase.box, word.phrase.picture.max(), self._ink)
+        ]
 
     def _read_phrase(self, phrase: Phrase) -> list[Reading]:
         """Spells the words whose glyphs are known, and hands short runs of the others to the recogniser."""
@@ -148,21 +151,6 @@ class Transcript:
             return True  # a lone glyph needs context
         fits = piece.box[2] - run_start < LONGEST_RUN * piece.unit or piece.width < LONE_GLYPH * piece.unit
         return fits and not self._book.spell(piece, baseline)
-
-    def _is_debris(self, word: Reading) -> bool:
-        """Leftovers of leaders and typed rules, dirt, and slivers of text that the image's edge cuts off."""
-        x0, y0, x1, y1 = word.phrase.box
-        height, width = self._ink.mask.shape
-        unit = self._ink.unit
-        is_low = y1 - y0 < 0.7 * unit
-        is_doubtful = word.confidence < 0.8
-        if (y0 == 0 or y1 == height) and is_low and (is_doubtful or y1 - y0 < 0.55 * unit):
-            return True
-        if (x0 == 0 or x1 == width) and x1 - x0 < 0.4 * unit and (is_doubtful or not word.text.isdigit()):
-            return True
-        is_pale = word.phrase.picture.max() < 0.45 * self._ink.darkness
-        is_dirt = word.confidence < 0.6 and (is_pale or y1 - y0 < 0.5 * unit)
-        return is_dirt or not word.text.strip(".,·…") or bool(TYPED_RULE.fullmatch(word.text))
 
 
 def _named(phrase: Phrase, text: str, confidence: float) -> Reading:
