@@ -1,0 +1,24 @@
+"""`tablegraph train`."""
+
+from __future__ import annotations
+
+import argparse
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", default="base", metavar="FILE", help="a YAML file or a packaged config (default: base)")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override one setting")
+
+
+def run(args: argparse.Namespace) -> int:
+    from tablegraph.config import load_config
+
+    config = load_config(args.config, args.set)
+
+    from tablegraph.training.backends import backend_name
+
+    backend_name()  # says how to get what is missing, before an import trips over it
+
+    from tablegraph.training.run import train
+
+    return train(config)

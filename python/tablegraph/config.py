@@ -1,0 +1,177 @@
+"""The training config: typed, and validated before any heavy library loads."""
+
+from __future__ import annotations
+
+import difflib
+import typing
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from tablegraph_data.errors import InputError, UsageError
+from tablegraph_data.generator.settings import GeneratorConfig
+
+SYNTHETIC, SHIPPED_MODEL = "synthetic", "shipped"
+_PACKAGED = Path(__file__).parent / "configs"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class SourceConfig(_Section):
+    source: str = Field(min_length=1)
+    weight: float = Field(1.0, gt=0)
+    level_titles: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_short_forms(cls, value: Any) -> Any:
+        """`my/tables` and `my/tables: 3` stand for the full form."""
+        if isinstance(value, str | int):
+            return {"source": value}
+        if isinstance(value, dict) and len(value) == 1 and not value.keys() & cls.model_fields:
+            return {"source": next(iter(value)), "weight": next(iter(value.values()))}
+        return value
+
+
+Sources = Annotated[
+    list[SourceConfig],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    Field(min_length=1),
+]
+
+
+class DataConfig(_Section):
+    train: Sources = [SourceConfig(source=SYNTHETIC)]
+    validation: Sources = [SourceConfig(source=SYNTHETIC)]
+    validation_tables: int = Field(200, ge=1)
+    augment: bool = True
+
+
+class ModelConfig(_Section):
+    graph: Literal["dgcnn", "gravnet", "dense"] = "dgcnn"
+    width: int = Field(64, ge=16, le=1024, multiple_of=8)
+    pair_width: int = Field(16, ge=4, le=256)
+    stages: int = Field(2, ge=1, le=8)
+    blocks: int = Field(2, ge=1, le=8)
+    neighbours: int = Field(8, ge=1, le=64)
+
+
+class TrainingConfig(_Section):
+    max_steps: int | None = Field(None, ge=1)
+    max_minutes: float | None = Field(None, gt=0)
+    learning_rate: float = Field(4e-3, gt=0)
+    weight_decay: float = Field(0.03, ge=0)
+    warmup_steps: int = Field(50, ge=0)
+    decay_share: float = Field(0.7, gt=0, le=1)
+    batch_words: int = Field(1000, ge=1)
+    batches_per_step: int | None = Field(None, ge=1)
+    max_words: int = Field(192, ge=16)
+    memory_mb: int = Field(3500, ge=1800)
+    checkpoint_steps: int = Field(500, ge=1)
+    validation_steps: int = Field(1000, ge=1)
+    log_steps: int = Field(50, ge=1)
+    threads: int | None = Field(None, ge=1)
+    loaders: int | None = Field(None, ge=1)
+
+    @model_validator(mode="after")
+    def _has_an_end(self) -> TrainingConfig:
+        if self.max_steps is None and self.max_minutes is None:
+            raise ValueError("set max_steps or max_minutes, so that the run ends")
+        return self
+
+
+class Config(_Section):
+    version: Literal[1] = 1
+    run_dir: Path = Path("runs/default")
+    seed: int = Field(0, ge=0)
+    init_from: str | None = None
+    data: DataConfig = DataConfig()
+    generator: GeneratorConfig = GeneratorConfig()
+    model: ModelConfig = ModelConfig()
+    training: TrainingConfig = TrainingConfig(max_steps=5000)
+
+
+def load_config(path: str | Path, overrides: Sequence[str] = ()) -> Config:
+    """Read a YAML file, or the packaged config of that name, and apply `KEY=VALUE` overrides."""
+    path = _locate(Path(path))
+    settings = _parse(path.read_bytes(), str(path)) or {}
+    if not isinstance(settings, dict):
+        raise InputError(f"{path}: expected settings such as `run_dir: runs/mine`, found {settings!r:.60}.")
+    for override in overrides:
+        _apply(settings, override)
+    try:
+        return Config.model_validate(settings)
+    except ValidationError as error:
+        raise InputError("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
+
+
+def _locate(path: Path) -> Path:
+    packaged = _PACKAGED / path.with_suffix(".yaml").name if path.name else _PACKAGED
+    if not path.is_file() and path.parent in (Path(), Path("configs")) and packaged.is_file():
+        return packaged
+    if not path.is_file():
+        names = ", ".join(sorted(config.stem for config in _PACKAGED.glob("*.yaml")))
+        raise InputError(f"{path}: no such config file. Give a YAML file, or one of the packaged configs: {names}.")
+    return path
+
+
+class _Loader(yaml.SafeLoader):
+    """PyYAML would let the second of two equal keys silently replace the first, with all its settings."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [key.value for key, _ in node.value]
+        for key, _ in node.value:
+            if keys.count(key.value) > 1:
+                raise yaml.MarkedYAMLError(problem=f"`{key.value}` is set twice", problem_mark=key.start_mark)
+        return super().construct_mapping(node, deep)
+
+
+def _parse(text: bytes | str, origin: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{origin} is not valid YAML: {error}") from None
+
+
+def _apply(settings: dict[str, Any], override: str) -> None:
+    key, equals, value = override.partition("=")
+    if not equals or not key.strip():
+        raise UsageError(f"--set {override}: expected KEY=VALUE, such as training.max_steps=100.")
+    *sections, name = key.strip().split(".")
+    for section in sections:
+        if not isinstance(settings.get(section), dict):
+            settings[section] = {}
+        settings = settings[section]
+    settings[name] = _parse(value, f"--set {override}")
+
+
+def _known_keys(model: type[BaseModel], prefix: str = "") -> list[str]:
+    keys = []
+    for name, field in model.model_fields.items():
+        keys.append(prefix + name)
+        for inner in (field.annotation, *typing.get_args(field.annotation)):
+            if isinstance(inner, type) and issubclass(inner, BaseModel):
+                keys += _known_keys(inner, f"{prefix}{name}.")
+    return keys
+
+
+def _explain(problem: Any) -> str:
+    key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    if problem["type"] == "extra_forbidden":
+        known = _known_keys(Config)
+        misplaced = [other for other in known if other.rsplit(".")[-1] == problem["loc"][-1]]
+        nearest = misplaced or difflib.get_close_matches(key.lower(), known, n=1, cutoff=0)
+        return f"unknown key `{key}`. Did you mean `{nearest[0]}`?"
+    if key == "version":
+        return f"config version {problem['input']!r} is not one that this release reads. Upgrade tablegraph."
+    message = f"`{key}` is {problem['input']!r:.80}: {problem['msg'].removeprefix('Value error, ')}."
+    if problem["type"] == "literal_error":
+        choices = problem["ctx"]["expected"].split("'")[1::2]
+        for choice in difflib.get_close_matches(str(problem["input"]).lower(), choices, n=1):
+            message += f" Did you mean `{choice}`?"
+    return message

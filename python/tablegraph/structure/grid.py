@@ -1,0 +1,136 @@
+"""From a layout to a valid table: cells never overlap, every slot is filled, and every word appears once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph.structure.decoder import Layout
+from tablegraph.structure.frame import Floats, Frame, Integers
+from tablegraph.structure.text import join_words, reading_order
+from tablegraph_data.table import Box, Cell, Table, Word
+
+_OUTER_PADDING = 0.3  # units
+
+
+def distinct_spans(spans: Integers) -> tuple[Integers, Integers]:
+    """The cells [cell, axis, 2] of the words' spans, in reading order, and each word's cell."""
+    keys = np.ravel_multi_index(tuple(spans.swapaxes(1, 2).reshape(-1, 4).T), (int(spans.max()) + 1,) * 4)
+    _, examples, cell_of = np.unique(keys, return_index=True, return_inverse=True)
+    return spans[examples], cell_of
+
+
+def settle(layout: Layout) -> Layout:
+    """Part colliding cells, and drop the lines in which no cell starts."""
+    cells, cell_of = distinct_spans(layout.spans)
+    owner = np.full(cells[:, :, 1].max(axis=0) + 1, -1)
+    areas = (cells[:, :, 1] - cells[:, :, 0] + 1).prod(axis=1)
+    plain = np.flatnonzero(areas == 1)
+    owner[cells[plain, 0, 0], cells[plain, 1, 0]] = plain
+    margin = layout.margin.copy()
+    for cell in np.argsort(areas, kind="stable")[len(plain) :]:
+        (top, bottom), (left, right) = cells[cell]
+        slots = owner[top : bottom + 1, left : right + 1]
+        if (slots >= 0).any():
+            margin[cell_of == cell] = np.minimum(margin[cell_of == cell], 0)
+            if (slots >= 0).all():
+                cells[cell] = cells[slots[0, 0]]
+                continue
+            (top, bottom), (left, right) = cells[cell] = _free_part(slots < 0) + [[top], [left]]
+        owner[top : bottom + 1, left : right + 1] = cell
+    for axis in (0, 1):
+        cells[:, axis] = np.searchsorted(np.unique(cells[:, axis, 0]), cells[:, axis], side="right") - 1
+    return Layout(cells[cell_of], layout.header, margin)
+
+
+def _free_part(free: NDArray[np.bool_]) -> Integers:
+    """A large free rectangle: the longest run of free rows or of free columns, or else one slot."""
+    best = np.repeat(np.argwhere(free)[0][:, None], 2, axis=1)
+    for axis in (0, 1):
+        edges = np.flatnonzero(np.diff(free.all(axis=1 - axis), prepend=False, append=False)).reshape(-1, 2)
+        for start, stop in edges:
+            part = np.array([[0, free.shape[0] - 1], [0, free.shape[1] - 1]])
+            part[axis] = start, stop - 1
+            if (np.diff(part) + 1).prod() > (np.diff(best) + 1).prod():
+                best = part
+    return best
+
+
+def build_table(layout: Layout, words: Sequence[Word], frame: Frame, image_shape: tuple[int, ...]) -> Table:
+    layout = settle(layout)
+    filled, cell_of = distinct_spans(layout.spans)
+    taken = np.zeros(filled[:, :, 1].max(axis=0) + 1, bool)
+    for (top, bottom), (left, right) in filled.tolist():
+        taken[top : bottom + 1, left : right + 1] = True
+    spans = np.concatenate([filled, np.repeat(np.argwhere(~taken)[:, :, None], 2, axis=2)])
+    members: list[list[Word]] = [[] for _ in spans]
+    for word, cell in zip(words, cell_of.tolist(), strict=True):
+        members[cell].append(word)
+
+    ys, xs = (_borders(layout.spans[:, axis], frame.boxes[:, 1 - axis :: 2]) for axis in (0, 1))
+    framed = np.stack([xs[spans[:, 1, 0]], ys[spans[:, 0, 0]], xs[spans[:, 1, 1] + 1], ys[spans[:, 0, 1] + 1]], axis=1)
+    pixels = np.clip(frame.to_pixels(framed), 0, np.tile(image_shape[::-1], 2)).astype(np.float64).round(1)
+    header_rows = _header_rows(layout)
+    confidences = _confidences(layout, cell_of, spans).tolist()
+
+    table = Table(box=_box([*pixels[:, :2].min(axis=0), *pixels[:, 2:].max(axis=0)]))
+    span_list, box_list = spans.tolist(), pixels.tolist()
+    for cell in np.lexsort((spans[:, 1, 0], spans[:, 0, 0])).tolist():
+        (top, bottom), (left, right) = span_list[cell]
+        ordered = [members[cell][index] for index in reading_order(members[cell])]
+        table.words += [Word(word.text, word.box, len(table.cells), word.confidence) for word in ordered]
+        table.cells.append(
+            Cell(
+                top,
+                left,
+                rowspan=bottom - top + 1,
+                colspan=right - left + 1,
+                text=join_words(ordered),
+                header=top < header_rows,
+                box=_box(box_list[cell]),
+                confidence=confidences[cell] * min((word.confidence for word in ordered), default=1.0),
+            )
+        )
+    return table
+
+
+def _box(values: Sequence[float]) -> Box:
+    left, top, right, bottom = map(float, values)
+    return left, top, right, bottom
+
+
+def _borders(spans: Integers, extents: Floats) -> Floats:
+    """The borders of the lines on one axis: halfway between the words that end before and start after each."""
+    count = int(spans.max()) + 1
+    starts, ends = np.full(count + 1, np.inf), np.full(count + 1, -np.inf)
+    np.minimum.at(starts, spans[:, 0], extents[:, 0])
+    np.maximum.at(ends, spans[:, 1] + 1, extents[:, 1])
+    borders = np.where(np.isfinite(ends), ends, starts - 2 * _OUTER_PADDING)
+    borders[:-1] = (borders[:-1] + starts[:-1]) / 2
+    # A title that overhangs its column must not push the border into the next one.
+    borders[:-1] = np.minimum(borders[:-1], starts[:-1])
+    borders[0], borders[-1] = extents.min() - _OUTER_PADDING, extents.max() + _OUTER_PADDING
+    return np.maximum.accumulate(borders).astype(np.float32)
+
+
+def _header_rows(layout: Layout) -> int:
+    """The number of leading rows that best fits the words' header logits and that no cell reaches out of."""
+    first, last = layout.spans[:, 0].T
+    count = int(last.max()) + 1
+    gains = np.concatenate([[0], np.cumsum(np.bincount(first, np.clip(layout.header, -6, 6), count))])
+    crossing = np.cumsum(np.bincount(first + 1, minlength=count + 1) - np.bincount(last + 1, minlength=count + 1))
+    return int(np.where(crossing == 0, gains, -np.inf).argmax())
+
+
+def _confidences(layout: Layout, cell_of: Integers, spans: Integers) -> NDArray[np.float64]:
+    """A cell is as sure as its least sure word; an empty one as the typical word of its row or of its column."""
+    margins = np.full(len(spans), np.inf)
+    np.minimum.at(margins, cell_of, layout.margin)
+    empty = np.isinf(margins)
+    for axis in (0, 1):
+        lines = layout.spans[:, axis, 0]
+        typical = np.bincount(lines, layout.margin) / np.bincount(lines)
+        margins[empty] = np.minimum(margins[empty], typical[spans[empty, axis, 0]])
+    return 1 / (1 + np.exp(-margins))

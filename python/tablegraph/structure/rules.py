@@ -1,0 +1,72 @@
+"""Rules and the edges of fills, found in the framed image. For vertical ones, pass the transposed arrays."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph_data.table import Image
+
+_MIN_CONTRAST = 9  # grey levels
+_MIN_OUTSIDE_WORDS = 6  # pixels
+
+
+def _kernel(height: int, width: int) -> Image:
+    return np.ones((height, width), np.uint8)
+
+
+def find_rules(image: Image, word_mask: Image, min_length: int) -> Image:
+    """The contrast of the horizontal rule or fill edge at each pixel, and 0 where there is none."""
+    smooth = cv2.blur(image, (5, 1))  # joins the pieces of dotted and broken rules
+    above, below, run = smooth[:-2], smooth[2:], _kernel(1, min_length)
+    contrast = np.zeros_like(image)
+    darker, lighter = cv2.erode(cv2.subtract(above, below), run), cv2.erode(cv2.subtract(below, above), run)
+    contrast[1:-1] = cv2.dilate(cv2.max(darker, lighter), run)
+    contrast[:, [0, -1]] = 0
+    is_edge = (contrast > _MIN_CONTRAST).ravel()
+
+    # Blurred text has long edges too. A rule may pass through a word's box, but it also shows outside it.
+    changes = np.flatnonzero(is_edge[1:] != is_edge[:-1]) + 1
+    outside = (cv2.dilate(word_mask, _kernel(5, 9)) == 0).ravel()[is_edge]
+    lengths = changes[1::2] - changes[::2]
+    kept = np.zeros(contrast.size, np.uint8)
+    if len(lengths):
+        is_rule = np.add.reduceat(outside, np.cumsum(lengths) - lengths, dtype=np.int32) >= _MIN_OUTSIDE_WORDS
+        kept[is_edge] = contrast.ravel()[is_edge] * np.repeat(is_rule, lengths)
+    return cv2.dilate(kept.reshape(image.shape), _kernel(3, 1))  # a rule's two edges become one band
+
+
+class RuleSurvey:
+    """The horizontal rules as seen from each word's centre (x, y), in pixels."""
+
+    def __init__(self, rules: Image, x: NDArray[np.int64], y: NDArray[np.int64]) -> None:
+        height, width = rules.shape
+        words = np.arange(len(x))
+        # [word, height]; the band is left out where it runs through the word itself
+        is_rule = np.ascontiguousarray(rules[:, x].T) > 0
+        rows = np.arange(height, dtype=np.int16)
+        is_below = rows > y[:, None].astype(np.int16)
+        starts = is_rule[:, 1:] > is_rule[:, :-1]
+        passed = np.cumsum(starts, axis=1, dtype=np.int16)[:, np.maximum(y - 1, 0)]
+        # [word, word]: rules crossed on the way from a word straight up or down to the level of another
+        self.crossed = np.abs(passed - passed[words, words][:, None])
+
+        below, above = is_rule & is_below, (is_rule & ~is_below)[:, ::-1]
+        found = np.stack([above.any(axis=1), below.any(axis=1)])  # [side, word]
+        row = np.stack([height - 2 - above.argmax(axis=1), below.argmax(axis=1) + 1]).clip(0, height - 1)
+        self.distance = np.where(found, np.abs(row - y), 1e4)
+        self.contrast = rules[row, x] * found
+
+        # Where each of those two rules ends: the nearest break on either side of the word.
+        seen, line = np.unique(row, return_inverse=True)
+        is_break = rules[seen] == 0
+        is_break[:, [0, -1]] = True
+        breaks = np.flatnonzero(is_break)
+        position = line.reshape(row.shape) * width + x
+        after = np.searchsorted(breaks, position)
+        self.reach_left = (position - breaks[np.maximum(after - 1, 0)]) * found
+        self.reach_right = (breaks[after] - position) * found
+        offset = (x[None, :] - x[:, None]).astype(np.int32)
+        # [side, word, word]: whether the rule above or below a word extends to another word's centre
+        self.covers = (offset > -self.reach_left[..., None]) & (offset < self.reach_right[..., None])

@@ -1,0 +1,114 @@
+"""Words as text: the traits that the network reads, and how a cell's words are put in order and joined."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from tablegraph_data.table import Word
+
+_LEADER = re.compile(r"[.·…․‥]+")
+_TRAILING_LEADER = re.compile(r"(?<=[^.·… ]) ?(?:[.·] ?){4,}$|(?<=[^.·… ]) ?…[.… ]+$")
+_UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"^$",
+        r"^\d",
+        r"\d$",
+        r"^[(\[]",
+        r"[)\]]\W?$",
+        r"[,;]$",
+        r":$",
+        r"\.$",
+        r".[-‐–/]$",
+        r"^[-‐‑‒–—−_]+$",
+        r"^[$€£¥₹]$",
+        r"^\(?[$€£¥₹].",
+        r"%",
+        r"^\)?%\)?$|^\)$",
+        r"^[•·▪■●○◦□➢►*\uf000-\uf8ff]$",
+        r"[.·…]{3}|^[.·…]+$",
+        r"^[±=<>≤≥×+/&~]$",
+        r"^(19|20)\d\d\b",
+        r"^\d{3}$",
+        r"\d[.,]\d",
+        r"^\(?(\d{1,2}|[a-zA-Z]|[ivx]+)[.)]$",
+        r"(?i)^(of|and|or|the|to|in|for|on|from|by|with|at|per|an?|as|de|und)$",
+        r"(?i)^(sub)?totals?\b",
+        r"\S \S",
+    )
+]
+TEXT_TRAITS = len(_PATTERNS) + 6
+
+
+@lru_cache(maxsize=20_000)
+def text_traits(text: str) -> bytes:
+    """Cheap, mostly language-free traits, each from 0 to 255."""
+    text = text.strip()
+    length = max(len(text), 1)
+    if length > 80:
+        text = text[:40] + text[-40:]
+    shares = [sum(map(test, text)) / max(len(text), 1) for test in (str.isdigit, str.isalpha, str.isupper)]
+    flags = [text[:1].isupper(), text[:1].islower(), *(pattern.search(text) is not None for pattern in _PATTERNS)]
+    return bytes(int(255 * value) for value in (length / (length + 6), *shares, *flags))
+
+
+def reading_order(words: Sequence[Word]) -> list[int]:
+    """The indices of one cell's words, line by line, each line in the direction of its script."""
+    if len(words) < 2:
+        return list(range(len(words)))
+    lines: list[tuple[float, float, list[int]]] = []  # top, bottom, members
+    # Tall words found the lines, so that raised figures, dots and dashes join one instead of starting their own.
+    for index in sorted(range(len(words)), key=lambda i: (words[i].box[1] - words[i].box[3], words[i].box)):
+        _, top, _, bottom = words[index].box
+        overlap, members = max(
+            ((min(bottom, low) - max(top, high), members) for high, low, members in lines),
+            key=lambda candidate: candidate[0],
+            default=(-1.0, []),
+        )
+        if members and overlap >= _needed_overlap(bottom - top, words[members[0]]):
+            members.append(index)
+        else:
+            lines.append((top, bottom, [index]))
+    lines.sort(key=lambda line: line[0] + line[1])
+    return [index for _, _, members in lines for index in _along_line(members, words)]
+
+
+def _needed_overlap(height: float, founder: Word) -> float:
+    line_height = founder.box[3] - founder.box[1]
+    return -0.15 * line_height if height < 0.35 * line_height else 0.4 * height
+
+
+def _direction(text: str) -> str:
+    """'R' or 'L' by the first letter, and '' for figures and signs."""
+    strong = (kind[-2:] for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    return {"L": "L", "R": "R", "AL": "R", "": ""}[next(strong, "")]
+
+
+def _along_line(members: list[int], words: Sequence[Word]) -> list[int]:
+    members = sorted(members, key=lambda index: words[index].box[0] + words[index].box[2])
+    if all(words[index].text.isascii() for index in members):
+        return members
+    directions = [_direction(words[index].text) for index in members]
+    main, other = ("R", "L") if directions.count("R") >= max(directions.count("L"), 1) else ("L", "R")
+    if main == "R":
+        members, directions = members[::-1], directions[::-1]
+    # A run of words in the other script keeps its own direction.
+    for run in re.finditer(f"{other}[{other} ]*{other}", "".join(direction or " " for direction in directions)):
+        members[run.start() : run.end()] = members[run.start() : run.end()][::-1]
+    return members
+
+
+def join_words(words: Sequence[Word]) -> str:
+    """The text of words in reading order, without dot leaders, and with no space between CJK characters."""
+    texts = [text for word in words if (text := word.text.strip())]
+    joined = ""
+    for text in texts:
+        unspaced = not joined or (_UNSPACED.match(joined[-1]) or _UNSPACED.match(text[0]))
+        joined += text if unspaced else " " + text
+    if _LEADER.fullmatch(joined.replace(" ", "")):  # alone, a few dots mean "not available"
+        return joined if len(joined.replace(" ", "")) <= 4 else ""
+    return _TRAILING_LEADER.sub("", joined)

@@ -1,0 +1,126 @@
+"""Large tables in close to linear time: halve with an overlap, lay out each half, and join the two grids."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph.structure.decoder import Layout
+from tablegraph.structure.frame import Floats, Integers, centres
+from tablegraph.structure.grid import settle
+
+_OVERLAP = (3.5, 9.0)  # units on each side of a cut between rows, and between columns: some lines of context
+_CERTAIN_BODY = -6.0
+
+
+def lay_out(boxes: Floats, lay_out_window: Callable[[Integers], Layout], max_words: int) -> Layout:
+    """The layout of all `boxes`, from calls of `lay_out_window` with the indices of at most `max_words` of them."""
+
+    def solve(words: Integers) -> Layout:
+        if len(words) <= max_words:
+            return settle(lay_out_window(words))
+        axis, order, reach = _plan_cut(boxes[words], max_words)
+        half = len(words) // 2
+        first, second = np.sort(order[: half + reach]), np.sort(order[half - reach :])
+        is_early = np.zeros(len(words), bool)
+        is_early[order[:half]] = True
+        parts = _Part(first, solve(words[first]), len(words)), _Part(second, solve(words[second]), len(words))
+        return settle(_join(*parts, axis, is_early, boxes[words]))
+
+    return solve(np.arange(len(boxes)))
+
+
+def _plan_cut(boxes: Floats, max_words: int) -> tuple[int, Integers, int]:
+    """The axis to halve (0 for rows), the words in order along it, and how many each half takes from the other."""
+    plans = []
+    for axis, overlap in enumerate(_OVERLAP):
+        positions = centres(boxes)[:, 1 - axis]
+        near = np.abs(positions - np.median(positions)) <= overlap
+        plans.append((axis, np.argsort(positions, kind="stable"), int(near.sum()) // 2))
+    # Whole rows are easier to read than parts of rows, so columns are cut only where rows are very long.
+    axis, order, reach = plans[plans[0][2] > max_words // 4 and plans[1][2] < plans[0][2]]
+    return axis, order, min(max(reach, max_words // 10), len(boxes) // 4)
+
+
+class _Part:
+    """One half's layout, spread over all the words; the other half's words have spans of -1."""
+
+    def __init__(self, words: Integers, layout: Layout, count: int) -> None:
+        self.has = np.zeros(count, bool)
+        self.spans = np.full((count, 2, 2), -1)
+        self.header, self.margin = np.zeros((2, count), np.float32)
+        self.has[words], self.spans[words] = True, layout.spans
+        self.header[words], self.margin[words] = layout.header, layout.margin
+
+
+def _join(first: _Part, second: _Part, axis: int, is_early: NDArray[np.bool_], boxes: Floats) -> Layout:
+    from_first = _choose_seam(first, second, axis, is_early)
+    across = 1 - axis
+    for part, lines in zip((first, second), _match_lines(first, second, across, boxes[:, axis::2]), strict=True):
+        part.spans[:, across] = lines[part.spans[:, across]]
+    if from_first.any() and not from_first.all():
+        last_line = first.spans[from_first, axis, 0].max()
+        first.spans[:, axis] = np.minimum(first.spans[:, axis], last_line)
+        second.spans[:, axis] += last_line + 1 - second.spans[~from_first, axis, 0].min()
+    if axis == 0:
+        second.header[:] = _CERTAIN_BODY  # to the network, the top of any window may look like a header
+    return Layout(
+        np.where(from_first[:, None, None], first.spans, second.spans),
+        np.where(from_first, first.header, second.header),
+        np.where(from_first, first.margin, second.margin),
+    )
+
+
+def _choose_seam(first: _Part, second: _Part, axis: int, is_early: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which words to take from the first half: those before a line where both halves agree, near the middle."""
+    shared = first.has & second.has
+    best, lowest_cost = is_early, np.inf
+    first_line, second_line = first.spans[:, axis, 0], second.spans[:, axis, 0]
+    for line in np.unique(first_line[shared]):
+        before = first.has & (first_line < line)
+        from_first = before | ~second.has
+        torn = (from_first & ~before).sum() + np.isin(second_line[~from_first], second_line[shared & before]).sum()
+        cost = 100 * torn + (from_first != is_early).sum()
+        if cost < lowest_cost:
+            best, lowest_cost = from_first, cost
+    return best
+
+
+def _match_lines(first: _Part, second: _Part, axis: int, extents: Floats) -> tuple[Integers, Integers]:
+    """Common numbers for the lines that run through both halves, by their shared words and by where they lie."""
+    (first_start, first_end), (second_start, second_end) = (_line_extents(p, axis, extents) for p in (first, second))
+    overlap = np.minimum(first_end[:, None], second_end) - np.maximum(first_start[:, None], second_start)
+    union = np.maximum(first_end[:, None], second_end) - np.minimum(first_start[:, None], second_start)
+    affinity = overlap / (union + 1e-3)
+    shared = first.has & second.has
+    np.add.at(affinity, (first.spans[shared, axis, 0], second.spans[shared, axis, 0]), 0.5)
+
+    # The best matching that keeps both orders; lines left without a partner stay lines of their own.
+    best = np.zeros((len(first_start) + 1, len(second_start) + 1))
+    for line, row in enumerate(affinity):
+        best[line + 1, 1:] = np.maximum.accumulate(np.maximum(best[line, 1:], best[line, :-1] + row))
+    first_lines, second_lines = np.zeros(len(first_start), np.int64), np.zeros(len(second_start), np.int64)
+    one, two = affinity.shape
+    for number in range(one + two, 0, -1):
+        skip_first = one > 0 and best[one, two] == best[one - 1, two]
+        skip_second = two > 0 and best[one, two] == best[one, two - 1]
+        if skip_first and skip_second:
+            skip_first = first_start[one - 1] > second_start[two - 1]
+            skip_second = not skip_first
+        if one and not skip_second:
+            one -= 1
+            first_lines[one] = number
+        if two and not skip_first:
+            two -= 1
+            second_lines[two] = number
+    return first_lines, second_lines
+
+
+def _line_extents(part: _Part, axis: int, extents: Floats) -> tuple[Floats, Floats]:
+    spans, extents = part.spans[part.has, axis], extents[part.has]
+    starts, ends = np.full((2, spans.max() + 1), [[np.inf], [-np.inf]], np.float32)
+    np.minimum.at(starts, spans[:, 0], extents[:, 0])
+    np.maximum.at(ends, spans[:, 1], extents[:, 1])
+    return starts, np.maximum(ends, starts)

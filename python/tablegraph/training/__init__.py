@@ -1,0 +1,1 @@
+"""Training. Only `backends` and `export` import TensorFlow, and the loader processes import no Keras."""

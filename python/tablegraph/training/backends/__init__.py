@@ -1,0 +1,77 @@
+"""What the training loop needs from TensorFlow or JAX."""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from tablegraph.structure.features import Arrays
+from tablegraph_data.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from tablegraph.training.objective import FlatNetwork
+
+Tensor = Any
+
+
+class Backend(Protocol):
+    """Running out of device memory raises MemoryError."""
+
+    replicas: int  # devices on this machine
+
+    def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """A fast form of a pure function whose arguments keep their shapes."""
+
+    def padded_sizes(self, tables: Sequence[Arrays]) -> dict[str, int]:
+        """The sizes to pad these tables to."""
+
+    def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
+        """Takes the weights and up to `replicas` batches; returns their summed gradient and `loss` statistics."""
+
+    def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], Arrays]: ...
+
+    def sum_over_workers(self, values: Tensor) -> Tensor: ...
+
+
+def backend_name() -> str:
+    """The backend that KERAS_BACKEND names, checked without importing it."""
+    name = os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    if name not in ("tensorflow", "jax"):
+        raise UsageError(f"KERAS_BACKEND is {name!r}; training runs on tensorflow or jax.")
+    for module in (name, "keras", "tensorboardX"):
+        if importlib.util.find_spec(module) is None:
+            remedy = "pip install jax" if module == "jax" else 'pip install ".[train]" (in the project\'s folder)'
+            raise InputError(f"training needs {module}, which is not installed. Get it with: {remedy}")
+    return name
+
+
+def place_in_cluster() -> tuple[int, int]:
+    """This worker's number and the count of workers, from TF_CONFIG. Number 0 is the chief."""
+    try:
+        settings = json.loads(os.environ.get("TF_CONFIG") or "{}")
+        if not settings:
+            return 0, 1
+        cluster, task = settings["cluster"], settings["task"]
+        members = [(job, index) for job in ("chief", "worker") for index in range(len(cluster.get(job, ())))]
+        return members.index((task["type"], int(task["index"]))), len(members)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        example = '{"cluster": {"worker": ["a:2222", "b:2222"]}, "task": {"type": "worker", "index": 0}}'
+        raise UsageError(f"TF_CONFIG does not name this worker in a cluster ({error!r}). Expected: {example}") from None
+
+
+def open_backend(threads: int) -> Backend:
+    workers = place_in_cluster()[1]
+    if backend_name() == "jax":
+        if workers > 1:
+            raise UsageError("several machines need the TensorFlow backend. Unset KERAS_BACKEND or TF_CONFIG.")
+        from tablegraph.training.backends.on_jax import JaxBackend
+
+        return JaxBackend()
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # nearly twice as fast, and not on by default everywhere
+    from tablegraph.training.backends.on_tensorflow import TensorFlowBackend
+
+    return TensorFlowBackend(threads, workers)

@@ -1,0 +1,52 @@
+"""JAX on one device. It compiles for each shape, so batches are padded to a few of them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax
+import numpy as np
+
+from tablegraph.structure.features import Arrays
+from tablegraph.training.batches import padded_sizes
+from tablegraph.training.objective import FlatNetwork
+from tablegraph_ops.tensors import Tensor
+
+_SMALLEST = {"words": 48, "height": 192, "width": 384}
+
+
+def _round_up(size: int, smallest: int) -> int:
+    return smallest << max(math.ceil(math.log2(size / smallest)), 0)
+
+
+class JaxBackend:
+    replicas = 1
+
+    def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return jax.jit(function)
+
+    def padded_sizes(self, tables: Sequence[Arrays]) -> dict[str, int]:
+        sizes = {name: _round_up(size, _SMALLEST[name]) for name, size in padded_sizes(tables).items()}
+        return sizes | {"tables": _round_up(len(tables), 1)}
+
+    def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
+        compiled = jax.jit(jax.grad(network.loss, has_aux=True))
+
+        def gradient(weights: Tensor, batches: Sequence[Arrays]) -> tuple[Tensor, Tensor]:
+            try:
+                return jax.block_until_ready(compiled(weights, batches[0]))
+            except jax.errors.JaxRuntimeError as error:
+                if "RESOURCE_EXHAUSTED" in str(error):
+                    raise MemoryError from error
+                raise
+
+        return gradient
+
+    def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], Arrays]:
+        predict = jax.jit(network.predict)
+        return lambda weights, batch: jax.tree.map(np.asarray, predict(weights, batch))
+
+    def sum_over_workers(self, values: Tensor) -> Tensor:
+        return values

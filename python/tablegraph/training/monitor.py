@@ -1,0 +1,100 @@
+"""What a person sees of a run: the progress bar, TensorBoard and the totals behind the summary."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import psutil
+from tensorboardX import SummaryWriter
+from tqdm import tqdm
+
+from tablegraph.training.run_folder import Record
+from tablegraph.training.validation import Validation
+
+_COUNTS = ("repaired_boxes", "skipped_examples", "windowed_tables", "non_finite_steps")
+
+
+def _rates(totals: Counter[str] | dict[str, float]) -> dict[str, float]:
+    seconds = max(totals.get("step_seconds", 0), 1e-9)
+    return {
+        "tables_per_second": totals.get("tables", 0) / seconds,
+        "loader_share": totals.get("loader_seconds", 0) / seconds,
+        "padded_share": 1 - totals.get("words", 1) / totals.get("padded_words", 1),
+    }
+
+
+def summary(record: Record) -> dict[str, object]:
+    return {
+        "steps": record.step,
+        "minutes": round(record.seconds / 60, 2),
+        **{name: int(record.totals.get(name, 0)) for name in ("tables", *_COUNTS, "peak_memory_mb")},
+        **{name: round(value, 3) for name, value in _rates(record.totals).items()},
+        "validation": {name: round(value, 4) for name, value in record.best.items()},
+    }
+
+
+class Monitor:
+    """With no `folder`, as on every worker but the chief, it only counts."""
+
+    def __init__(self, folder: Path | None, record: Record, progress: float) -> None:
+        self.record = record
+        self.recent: dict[str, float] = Counter()
+        # Events past the checkpoint belong to steps that are about to be taken again.
+        self.board = folder and SummaryWriter(str(folder), purge_step=record.step + 1, filename_suffix=f".{time.time_ns()}")
+        self.bar = tqdm(
+            total=1.0,
+            initial=min(progress, 1.0),
+            disable=folder is None,
+            smoothing=0.02,
+            mininterval=0.5 if sys.stderr.isatty() else 30,
+            bar_format="{percentage:3.0f}%|{bar:20}| {remaining} left{postfix}",
+        )
+
+    def count(self, **amounts: float) -> None:
+        for name, amount in amounts.items():
+            self.recent[name] += amount
+            self.record.totals[name] = self.record.totals.get(name, 0) + amount
+
+    def advance(self, progress: float) -> None:
+        self.bar.update(min(progress, 1.0) - self.bar.n)
+
+    def log(self, learning_rate: float) -> None:
+        process = psutil.Process()
+        memory = sum(each.memory_info().rss for each in (process, *process.children())) / 2**20
+        self.record.totals["peak_memory_mb"] = max(self.record.totals.get("peak_memory_mb", 0), memory)
+        words, rates = max(self.recent["words"], 1), _rates(self.recent)
+        losses = {name: value / words for name, value in self.recent.items() if name.startswith("loss/")}
+        self._write(
+            losses
+            | {"loss/total": sum(losses.values()), "training/learning_rate": learning_rate, "speed/memory_mb": memory}
+            | {f"speed/{name}": value for name, value in rates.items()}
+            | {f"data/{name}": self.record.totals.get(name, 0) for name in _COUNTS}
+        )
+        status = f"step {self.record.step}, loss {sum(losses.values()):.3f}, {rates['tables_per_second']:.0f} tables/s"
+        self.bar.set_postfix_str(status, refresh=False)
+        self.recent.clear()
+
+    def show(self, validation: Validation) -> None:
+        scores = validation.scores
+        self._write({f"validation/{name}": value for name, value in scores.items()})
+        if self.board:
+            for name, picture in validation.pictures.items():
+                self.board.add_image(name, picture, self.record.step, dataformats="HWC")
+        self.say(f"step {self.record.step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right")
+
+    def say(self, message: str) -> None:
+        if self.board:
+            self.bar.write(message, file=sys.stderr)
+
+    def _write(self, scalars: dict[str, float]) -> None:
+        if self.board:
+            for name, value in scalars.items():
+                self.board.add_scalar(name, value, self.record.step)
+
+    def close(self) -> None:
+        self.bar.close()
+        if self.board:
+            self.board.close()

@@ -1,0 +1,135 @@
+"""A run's folder: its lock, checkpoints and results."""
+
+from __future__ import annotations
+
+import json
+import logging
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import filelock
+import yaml
+
+from tablegraph.config import SHIPPED_MODEL, Config, ModelConfig
+from tablegraph.structure.features import Arrays
+from tablegraph.structure.model import MODEL_FILE, SHIPPED
+from tablegraph.training.archives import DamagedError, read_archive, write_archive
+from tablegraph_data.atomic import PARTIAL_SUFFIX, write_atomically
+from tablegraph_data.errors import InputError
+
+WEIGHTS_FILE = "weights.npz"
+VECTORS = ("weights", "momentum", "squares", "best")
+_KEPT_CHECKPOINTS = 3
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Record:
+    """Everything about a run, apart from its vectors, that must survive a restart."""
+
+    step: int = 0
+    seconds: float = 0.0
+    finished: bool = False
+    best: dict[str, float] = field(default_factory=dict)  # the validation scores of the best weights, and their step
+    totals: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class Checkpoint:
+    model: ModelConfig
+    vectors: dict[str, Arrays]  # for each of VECTORS, arrays by the name of their variable
+    record: Record
+
+
+class RunFolder:
+    """Holds the folder's lock from construction to `close`. The system frees it if the process dies."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.checkpoints = path, path / "checkpoints"
+        self.model_file, self.metrics_file = path / MODEL_FILE, path / "metrics.json"
+        ours = self.checkpoints.is_dir()
+        names = ("config.yaml", MODEL_FILE, WEIGHTS_FILE, self.metrics_file.name)
+        if not ours and (found := [name for name in names if (path / name).exists()]):
+            raise InputError(f"{path} holds {found[0]} but no checkpoints, and a run would replace it. Set another run_dir.")
+        self.checkpoints.mkdir(parents=True, exist_ok=True)
+        self._lock = filelock.FileLock(path / ".lock", blocking=False)
+        try:
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise InputError(f"another process is training in {path}. Wait for it, or set another run_dir.") from None
+        for folder in (path, self.checkpoints):
+            for leftover in folder.glob(f".*{PARTIAL_SUFFIX}"):
+                leftover.unlink()
+        self._skipped_file = path / "skipped.txt"
+        listed = self._skipped_file.read_text("utf-8", "replace") if self._skipped_file.exists() else ""
+        self._listed = set(listed.splitlines())
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def _saved(self) -> list[Path]:
+        return sorted(self.checkpoints.glob("step-*.npz"), reverse=True)
+
+    def newest_checkpoint(self) -> Checkpoint | None:
+        for path in self._saved():
+            try:
+                arrays, note = read_archive(path)
+            except DamagedError as error:
+                logger.warning("%s Trying the one before.", error)
+                continue
+            vectors: dict[str, Arrays] = {name: {} for name in VECTORS}
+            for key, array in arrays.items():
+                name, variable = key.split("/", 1)
+                vectors[name][variable] = array
+            return Checkpoint(ModelConfig(**note["model"]), vectors, Record(**note["record"]))
+        if self._saved() or self.metrics_file.exists():
+            raise InputError(f"{self.checkpoints} has no sound checkpoint left. Set another run_dir to start again.")
+        return None
+
+    def save(self, checkpoint: Checkpoint) -> None:
+        arrays = {f"{name}/{key}": array for name, named in checkpoint.vectors.items() for key, array in named.items()}
+        path = self.checkpoints / f"step-{checkpoint.record.step:09d}.npz"
+        try:
+            write_archive(path, arrays, {"model": checkpoint.model.model_dump(), "record": asdict(checkpoint.record)})
+        except OSError as error:
+            raise InputError(
+                f"cannot write {path}: {error.strerror}. Earlier checkpoints are intact.\n"
+                "Free some space, then run the same command to resume."
+            ) from None
+        for old in [saved for saved in self._saved() if saved <= path][_KEPT_CHECKPOINTS:]:
+            old.unlink()
+
+    def write_config(self, config: Config) -> None:
+        write_atomically(self.path / "config.yaml", yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False).encode())
+
+    def write_metrics(self, metrics: dict[str, Any]) -> None:
+        write_atomically(self.metrics_file, json.dumps({"version": 1, **metrics}, indent=2).encode() + b"\n")
+
+    def write_weights(self, model: ModelConfig, weights: Arrays) -> None:
+        write_archive(self.path / WEIGHTS_FILE, weights, {"model": model.model_dump()})
+
+    def list_skipped(self, messages: list[str]) -> None:
+        if new := {" ".join(message.split()) for message in messages} - self._listed:
+            self._listed |= new
+            with self._skipped_file.open("a", encoding="utf-8", errors="replace") as file:
+                file.writelines(line + "\n" for line in sorted(new))
+
+
+def read_weights(init_from: str) -> tuple[ModelConfig, Arrays]:
+    """The shipped weights, or those of a finished run."""
+    folder = SHIPPED if init_from.lower() == SHIPPED_MODEL else Path(init_from).expanduser()
+    path = (folder.parent if folder.is_file() else folder) / WEIGHTS_FILE
+    if not path.is_file():
+        raise InputError(f"init_from: there is no {path}. Give `{SHIPPED_MODEL}` or the folder of a finished run.")
+    arrays, note = read_archive(path)
+    return ModelConfig(**note["model"]), arrays
+
+
+def require_same_model(wanted: ModelConfig, stored: ModelConfig, where: str, remedy: str) -> None:
+    """Only the settings that the config spells out must match; the others follow the stored model."""
+    changed = [key for key in sorted(wanted.model_fields_set) if getattr(wanted, key) != getattr(stored, key)]
+    if changed:
+        differences = ", ".join(f"model.{key} is {getattr(stored, key)}, not {getattr(wanted, key)}" for key in changed)
+        raise InputError(f"{where} has another model: {differences}. {remedy}")

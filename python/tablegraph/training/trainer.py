@@ -1,0 +1,186 @@
+"""The training loop. It serves one device or many machines, on TensorFlow or JAX."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from keras import ops
+
+from tablegraph.config import Config
+from tablegraph.structure.features import Arrays
+from tablegraph.training.backends import Backend
+from tablegraph.training.batches import Batch, stack
+from tablegraph.training.memory import MemoryPlan
+from tablegraph.training.monitor import Monitor
+from tablegraph.training.objective import LOSSES, FlatNetwork
+from tablegraph.training.optimizer import Optimizer
+from tablegraph.training.run_folder import VECTORS, Checkpoint, Record, RunFolder
+from tablegraph.training.schedule import Schedule
+from tablegraph.training.validation import validate
+from tablegraph_data.errors import InputError
+from tablegraph_ops.tensors import Tensor
+
+_MAX_NON_FINITE_IN_A_ROW = 20
+
+logger = logging.getLogger(__name__)
+
+
+class Trainer:
+    """`folder` is None on every worker but the chief, which alone validates and writes."""
+
+    def __init__(self, config: Config, backend: Backend, memory: MemoryPlan, folder: RunFolder | None) -> None:
+        self.config, self.backend, self.memory, self.folder = config, backend, memory, folder
+        self.network = FlatNetwork(config.model, config.seed)
+        self._gradient = backend.gradient_function(self.network)
+        self._predict = backend.prediction_function(self.network)
+        self._update = backend.compile(Optimizer(self.network, config.training.weight_decay).update)
+        self.vectors: dict[str, Tensor] = {}
+        self.record = Record()
+
+    def restore(self, checkpoint: Checkpoint | None, start_weights: Arrays | None) -> None:
+        """Take up the chief's state. Other workers need no access to its files."""
+        state = np.zeros((len(VECTORS), self.network.size), np.float32)
+        if checkpoint:
+            self.record = checkpoint.record
+            state[:] = [self.network.flatten(checkpoint.vectors[name]) for name in VECTORS]
+        elif self.folder:
+            state[0] = state[-1] = self.network.flatten(start_weights) if start_weights else self.network.initial_weights()
+        shared = ops.unstack(self.backend.sum_over_workers(ops.convert_to_tensor(state)))
+        self.vectors = dict(zip(VECTORS, shared, strict=True))
+        position = np.array([self.record.step, self.record.finished], np.float64)
+        step, finished = np.rint(self.backend.sum_over_workers(position))
+        self.record.step, self.record.finished = int(step), bool(finished)
+
+    def run(self, steps: Iterator[list[Batch]], validation: list[Arrays], stop_requested: Callable[[], bool]) -> None:
+        """Train until the schedule ends or any worker is asked to stop. Whatever ends it, the last step is saved."""
+        training, record = self.config.training, self.record
+        self.schedule = Schedule(training, record.seconds)
+        self.monitor = Monitor(self.folder and self.folder.path / "tensorboard", record, self.schedule.progress(record.step))
+        self._saved_step, self._non_finite_in_a_row = record.step, 0
+        try:
+            first_step, first_seconds = record.step + 1, 0.0
+            progress, stop = self._agree(stop_requested())
+            while not stop and (progress < 1 or record.step == 0):
+                rate = self.schedule.learning_rate(record.step, min(progress, 1))
+                seconds = self._step(steps, rate)
+                if record.step == first_step:
+                    first_seconds = seconds
+                    self.schedule.reserve_for_the_end(first_seconds, 0.02 * len(validation) + first_seconds / 2)
+                progress, stop = self._agree(stop_requested())
+                self.monitor.advance(progress)
+                if record.step % training.log_steps == 0 or progress >= 1:
+                    self.monitor.log(rate)
+                if record.step % training.validation_steps == 0 and progress < 1:
+                    self._validate(validation)
+                if record.step % training.checkpoint_steps == 0:
+                    self.save()
+            if progress >= 1 and record.step:
+                self._validate(validation)
+                record.finished = True
+        except InputError:  # raised between steps, so the state is sound
+            if record.step != self._saved_step:
+                self.save()
+            raise
+        finally:
+            self.monitor.close()
+        self.save()
+
+    def _agree(self, stop: bool) -> tuple[float, bool]:
+        """The chief's clock counts, and one worker's wish to stop."""
+        progress = self.schedule.progress(self.record.step) if self.folder else 0.0
+        progress, stops = np.asarray(self.backend.sum_over_workers(np.array([progress, stop], np.float64)))
+        return round(float(progress), 12), bool(stops)
+
+    def _step(self, steps: Iterator[list[Batch]], rate: float) -> float:
+        """Take one step, and return the seconds that it took apart from waiting for data."""
+        started = time.perf_counter()
+        batches = next(steps)
+        loaded = time.perf_counter()
+        gradient, statistics, padded_words = self._accumulate(batches)
+        gradient = self.backend.sum_over_workers(gradient)
+        words = sum(len(table["mask"]) for batch in batches for table in batch.tables)
+        tables = sum(len(batch.tables) for batch in batches)
+        totals = np.array([*np.asarray(statistics), words, padded_words, tables], np.float64)
+        *losses, clamped, words, padded_words, tables = np.asarray(self.backend.sum_over_workers(totals)).tolist()
+
+        vectors, step = self.vectors, self.record.step + 1
+        scalars = np.array(step, np.float32), np.array(rate, np.float32)
+        updated = self._update(vectors["weights"], vectors["momentum"], vectors["squares"], gradient / words, *scalars)
+        if np.isfinite(sum(losses) + sum(float(ops.sum(vector)) for vector in updated)):
+            vectors["weights"], vectors["momentum"], vectors["squares"] = updated
+            self._non_finite_in_a_row = 0
+            self.monitor.count(**{f"loss/{name}": loss for name, loss in zip(LOSSES, losses, strict=True)})
+        else:
+            self._non_finite_in_a_row += 1
+            self.monitor.count(non_finite_steps=1)
+            if self._non_finite_in_a_row >= _MAX_NON_FINITE_IN_A_ROW:
+                raise InputError(
+                    f"the loss was not finite for {self._non_finite_in_a_row} steps in a row; none of them reached "
+                    "the weights.\nLower training.learning_rate and set a new run_dir."
+                )
+        self.record.step = step
+
+        skipped = [message for batch in batches for message in batch.tally.skipped]
+        if self.folder:
+            self.folder.list_skipped(skipped)
+        else:
+            for message in skipped:
+                logger.warning("skipped: %s", message)
+        self.monitor.count(
+            words=words,
+            padded_words=padded_words,
+            tables=tables,
+            repaired_boxes=clamped + sum(batch.tally.repaired_boxes for batch in batches),
+            windowed_tables=sum(batch.tally.windowed_tables for batch in batches),
+            skipped_examples=len(skipped),
+            loader_seconds=loaded - started,
+            step_seconds=time.perf_counter() - started,
+        )
+        return time.perf_counter() - loaded
+
+    def _accumulate(self, batches: Sequence[Batch]) -> tuple[Tensor, Tensor, int]:
+        """This worker's summed gradient and statistics, in as many parts as memory demands, and its padded words."""
+        backend = self.backend
+        while True:
+            parts = [part for batch in batches for part in self.memory.split(batch.tables, backend.padded_sizes)]
+            gradient, statistics, padded_words = 0.0, 0.0, 0
+            try:
+                for start in range(0, len(parts), backend.replicas):
+                    padded = [stack(part, backend.padded_sizes(part)) for part in parts[start : start + backend.replicas]]
+                    more_gradient, more_statistics = self._gradient(self.vectors["weights"], padded)
+                    gradient, statistics = gradient + more_gradient, statistics + more_statistics
+                    padded_words += sum(part["mask"].size for part in padded)
+                return gradient, statistics, padded_words
+            except MemoryError:
+                if all(len(part) == 1 for part in parts):
+                    raise InputError(
+                        "the device ran out of memory on a single table. Lower training.max_words, "
+                        "then run the same command to resume."
+                    ) from None
+                largest = max(self.memory.bytes_of(len(p), backend.padded_sizes(p)) for p in parts if len(p) > 1)
+                self.memory.budget = largest // 2
+                logger.warning("The device ran out of memory. Halving the batch and accumulating gradients.")
+
+    def _validate(self, tables: list[Arrays]) -> None:
+        if not self.folder:
+            return
+        weights, padded_sizes = self.vectors["weights"], self.backend.padded_sizes
+        result = validate(tables, lambda some: self._predict(weights, stack(some, padded_sizes(some))))
+        self.monitor.show(result)
+        if _merit(result.scores) >= _merit(self.record.best):
+            self.vectors["best"], self.record.best = weights, {"step": self.record.step, **result.scores}
+
+    def named(self, vector: str) -> Arrays:
+        return self.network.named(np.asarray(self.vectors[vector]))
+
+    def save(self) -> None:
+        self._saved_step, self.record.seconds = self.record.step, self.schedule.seconds
+        if self.folder:
+            self.folder.save(Checkpoint(self.config.model, {name: self.named(name) for name in VECTORS}, self.record))
+
+
+def _merit(scores: dict[str, float]) -> float:
+    return scores.get("adjacency_f1", 0) + scores.get("exact", 0)
