@@ -4,29 +4,37 @@ from __future__ import annotations
 
 import re
 
+import cv2
 import numpy as np
 
-from tablegraph.ocr.blobs import Blobs, Boxes, Flags
+from tablegraph.ocr.blobs import Blobs, Boxes, Flags, morph
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import SMALLEST_LETTER
+from tablegraph_data.table import Image
 
 NOT_TEXT = re.compile(r"[|¦丨]+|[-_=~.·…]{4,}|[_.,·…]+")  # typed rules, and what is left of leaders
 
 
 def noise(blobs: Blobs, ink: Ink) -> Flags:
-    """Blobs too small or too pale to be text. Where a halftone has left specks everywhere, the bar is higher."""
+    """Blobs too small or too pale to be text. Amid the specks of a halftone the bar is higher."""
     unit = ink.unit
-    is_dust = blobs.area < 0.008 * unit**2
-    if ink.scale[0] <= 1 and is_dust.sum() > 20 + 0.3 * np.sum(blobs.height > SMALLEST_LETTER * unit):
-        is_dust = (blobs.area < 0.028 * unit**2) | _is_cluster_of_specks(blobs, ink)
+    peaks = blobs.peak(ink.strength)
+    is_small, is_dust = blobs.height < 0.7 * unit, blobs.area < 0.008 * unit**2
     is_dash = (blobs.width > 0.8 * unit) & (blobs.height < 0.25 * unit)
-    is_pale = blobs.peak(ink.strength) < np.where(is_dash, 0.27, 0.36) * ink.darkness
-    return is_dust | (is_pale & (blobs.height < 0.7 * unit))
+    # Pale beside its neighbours, not beside the whole image: text in a shadow is pale all over.
+    nearby = blobs.peak(morph(ink.strength, cv2.MORPH_DILATE, 3 * unit, 2.5 * unit))
+    is_pale = peaks < np.where(is_dash, 0.27, 0.36) * nearby.clip(0.5 * ink.darkness, ink.darkness)
+    in_halftone = _count_nearby(blobs, is_dust & (peaks > max(60, 0.25 * ink.darkness)), unit) >= 10
+    has_core = blobs.overlap(ink.strength > int(0.7 * ink.darkness)) >= np.maximum(0.2 * blobs.area, 0.015 * unit**2)
+    return is_dust | (is_small & (is_pale | (in_halftone & ~has_core)))
 
 
-def _is_cluster_of_specks(blobs: Blobs, ink: Ink) -> Flags:
-    """Small, and hardly anywhere as dark as the core of a stroke."""
-    return (blobs.height < 0.7 * ink.unit) & (blobs.overlap(ink.strength > 0.7 * ink.darkness) < 0.2 * blobs.area)
+def _count_nearby(blobs: Blobs, counted: Flags, unit: float) -> np.ndarray:
+    """For each blob, how many of the counted ones lie in a square of three units around it."""
+    rows, columns = (blobs.middle / unit).astype(int), (blobs.centre / unit).astype(int)
+    grid = np.zeros((rows.max(initial=0) + 1, columns.max(initial=0) + 1), np.float32)
+    np.add.at(grid, (rows[counted], columns[counted]), 1)
+    return np.asarray(cv2.boxFilter(grid, -1, (3, 3), normalize=False))[rows, columns]
 
 
 def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags:
@@ -44,7 +52,7 @@ def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags
     return is_stray
 
 
-def is_debris(text: str, confidence: float, box: tuple[int, int, int, int], peak: int, ink: Ink) -> bool:
+def is_debris(text: str, confidence: float, box: tuple[int, int, int, int], picture: Image, ink: Ink) -> bool:
     """Whether a word that has been read is dirt, a typed rule, or a sliver that the image's edge cuts off."""
     x0, y0, x1, y1 = box
     height, width = (y1 - y0) / ink.unit, (x1 - x0) / ink.unit
@@ -53,5 +61,7 @@ def is_debris(text: str, confidence: float, box: tuple[int, int, int, int], peak
         return True
     if (x0 == 0 or x1 == ink.mask.shape[1]) and width < 0.4 and (is_doubtful or not text.isdigit()):
         return True
-    is_dirt = confidence < 0.6 and (peak < 0.45 * ink.darkness or height < SMALLEST_LETTER)
+    if is_doubtful and len(Blobs(picture > picture.max() // 2)) > 3 + 3 * len(text) + 2 * width:
+        return True  # a patch of halftone
+    is_dirt = confidence < 0.6 and (picture.max() < 0.45 * ink.darkness or height < SMALLEST_LETTER)
     return is_dirt or bool(NOT_TEXT.fullmatch(text))

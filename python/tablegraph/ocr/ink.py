@@ -39,8 +39,9 @@ def find_ink(image: Image) -> Ink:
     strength, fill_edges = _strength(working, unit)
     # Closing follows the brightest grain, so grainy paper shows as a veil of ink.
     veil = float(np.median(strength[::5, ::5]))
+    strength = np.asarray(cv2.subtract(strength, np.array([veil])))
     nearby_peak = morph(strength, cv2.MORPH_DILATE, unit / 2, unit / 2)
-    mask = strength > int(max(FAINTEST_INK, min(2.5 * veil, 128)))
+    mask = strength > int(max(FAINTEST_INK, min(1.5 * veil, 128)))
     mask &= strength > cv2.convertScaleAbs(nearby_peak, alpha=0.27)
     darkness = float(np.percentile(strength[mask][::7], 85)) if mask.any() else 255.0
     return Ink(strength, mask, fill_edges, darkness, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
@@ -53,7 +54,7 @@ def _strength(image: Image, unit: float) -> tuple[Image, Flags]:
         return _contrast(image, unit), np.zeros(image.shape, bool)
     # With the light letters painted out, the gaps between them do not pass for dark ink.
     fills = np.where(light_text, morph(image, cv2.MORPH_OPEN, STROKE * unit, STROKE * unit), image)
-    strength = np.where(light_text, _contrast(255 - image, unit), _contrast(fills, unit))
+    strength = np.where(light_text, _contrast(255 - image, unit, is_inverted=True), _contrast(fills, unit))
     edges = morph(morph(fills, cv2.MORPH_CLOSE, STROKE * unit, STROKE * unit), cv2.MORPH_GRADIENT, 9, 9) > 90
     is_letter = morph(strength > 110, cv2.MORPH_DILATE, 3, 3).view(bool)
     return strength, edges & ~is_letter
@@ -62,9 +63,10 @@ def _strength(image: Image, unit: float) -> tuple[Image, Flags]:
 def text_height(image: Image) -> float:
     """The height of the commonest text's digits and capitals, in pixels."""
     surroundings = cv2.blur(image, (61, 61))
-    contrasts = [cv2.subtract(surroundings, image)]
-    if np.mean(surroundings[::9, ::9] < 128) > 0.2:
-        contrasts.append(cv2.subtract(image, surroundings))
+    contrasts = [cv2.subtract(surroundings, image), cv2.subtract(image, surroundings)]
+    # Text is what stands out far from its surroundings. Either side is left out if it hardly does.
+    weights = [np.sum(contrast[::3, ::3].astype(np.float32) ** 3) for contrast in contrasts]
+    contrasts = [contrast for contrast, weight in zip(contrasts, weights, strict=True) if weight >= 0.4 * max(weights)]
     masks = [cv2.threshold(contrast, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1] for contrast in contrasts]
     heights = np.concatenate([_letter_heights(Blobs(mask)) for mask in masks])
     if not len(heights):
@@ -82,11 +84,13 @@ def _letter_heights(blobs: Blobs) -> np.ndarray:
     return blobs.height[(blobs.height >= 4) & shaped & (filled > 0.15) & (filled < 0.76)]
 
 
-def _contrast(image: Image, unit: float) -> Image:
+def _contrast(image: Image, unit: float, is_inverted: bool = False) -> Image:
     """How much darker each pixel is than the paper or fill around it."""
     smooth = cv2.medianBlur(image, 5)  # or the bright ripples of JPEG would count as the paper's shade
     paper = morph(smooth, cv2.MORPH_CLOSE, STROKE * unit, STROKE * unit)
-    return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, 160), scale=255))
+    # Dividing undoes shadows. On the darkest fills it would only bring up noise.
+    dimmest = 160 if is_inverted else max(64, int(0.63 * np.median(paper[::9, ::9])))
+    return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, dimmest), scale=255))
 
 
 def _light_text_zones(image: Image, unit: float) -> Flags | None:
@@ -104,8 +108,11 @@ def _light_text_zones(image: Image, unit: float) -> Flags | None:
     # Text is the minority on its fill, so it pulls the mean away from the median, towards its own shade.
     fill_shade = cv2.medianBlur(image, int(1.5 * unit) | 1)
     deviation = cv2.subtract(image, fill_shade, dtype=cv2.CV_32F) * fills
+    deviation[np.abs(deviation) < 35] = 0
     lighter = cv2.blur(deviation, (int(4 * unit), int(1.5 * unit))) > 2
     # That vote fails on a fill hardly higher than its text, but there the letters are bright islands.
-    islands = letters & fills & (cv2.subtract(image, morph(image, cv2.MORPH_OPEN, unit, unit)) > 70)
-    islands &= cv2.blur(islands.view(np.uint8) * 255, (int(2 * unit), int(unit))) > 10
+    window = int(2 * unit), int(1.5 * unit)
+    tint = cv2.divide(cv2.blur(image * tinted, window), cv2.blur(tinted * np.uint8(255), window), scale=255)
+    islands = letters & fills & (cv2.subtract(image, tint) > 70)
+    islands &= cv2.blur(islands * np.uint8(255), window) > 8
     return fills & morph((lighter & fills) | islands, cv2.MORPH_DILATE, 0.7 * unit, 0.7 * unit).view(bool)

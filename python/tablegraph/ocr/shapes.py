@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect
 from dataclasses import replace
 
 import numpy as np
@@ -45,8 +46,8 @@ def _has_no_hole(ink: np.ndarray) -> bool:
 
 def weigh_shapes(reading: Reading) -> Reading:
     """The reading with its candidates weighed by how far their ink reaches above and below the line."""
-    phrase, characters = reading.phrase, list(reading.characters)
-    text = reading.text
+    phrase, characters = reading.phrase, _with_overlooked_points(reading)
+    text = "".join(character.text for character in characters)
     if not text.isascii() and not any(map(_is_ideograph, text)):
         characters = [_half_width(character) for character in characters]
     for match in re.finditer(r"(?<=\w)[.,]", text):
@@ -61,9 +62,21 @@ def weigh_shapes(reading: Reading) -> Reading:
         if ring.confidence < 0.95 and ring.x - characters[match.start() - 1].x < 0.8 * phrase.unit:
             del characters[match.start()]  # the lower ring of a per cent sign, read a second time
     _, top, _, bottom = phrase.box
-    if len(text) == 1 and text in SAME_IN_BOTH_CASES and bottom - top < 0.8 * phrase.unit:
+    if len(text) == 1 and text in SAME_IN_BOTH_CASES and bottom - top < 0.84 * phrase.unit:
         characters = [replace(characters[0], candidates={text.lower(): characters[0].confidence})]
     return Reading(phrase, characters)
+
+
+def _with_overlooked_points(reading: Reading) -> list[Character]:
+    """The characters, and a point or comma wherever a dot stands unread on the line between two digits."""
+    phrase, characters = reading.phrase, list(reading.characters)
+    for x0, y0, x1, y1 in phrase.glyphs.tolist():
+        if x1 - x0 <= 0.35 * phrase.unit and y0 >= phrase.baseline - 0.35 * phrase.unit and y1 >= phrase.baseline - 1:
+            index = bisect([character.x for character in characters], (x0 + x1) / 2)
+            if 0 < index < len(characters) and (characters[index - 1].text + characters[index].text).isdigit():
+                characters[index] = replace(characters[index], after_space=False)
+                characters.insert(index, Character({".": 0.5, ",": 0.3}, (x0 + x1) / 2, False))
+    return characters
 
 
 def footnote_mark(phrase: Phrase) -> Phrase | None:

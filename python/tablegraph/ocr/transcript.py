@@ -101,7 +101,7 @@ class Transcript:
         self.readings += [
             word
             for word in words
-            if not is_debris(word.text, word.confidence, word.phrase.box, word.phrase.picture.max(), self._ink)
+            if not is_debris(word.text, word.confidence, word.phrase.box, word.phrase.picture, self._ink)
         ]
 
     def _read_phrase(self, phrase: Phrase) -> list[Reading]:
