@@ -82,7 +82,7 @@ def read_pages(reading: Reading, job: tuple[Input, list[int]]) -> Outcome:
         return Outcome()
     extractor = _extractor(reading.model, reading.threads)  # a bad model is no fault of this input: it ends the run
     with _outcome_of(item.path) as outcome:
-        words = _words(item.words, item.words.stat().st_mtime_ns) if item.words else None
+        words = _words(item.words) if item.words else None
         outcome.tables = [*extractor.extract(item.path, words=words, cropped=reading.cropped, pages=pages)]
         if reading.for_report:
             outcome.sections = _sections(item.path, outcome.tables)
@@ -96,6 +96,12 @@ def death(item: Input) -> Outcome:
     )
 
 
+def forget_loaded_files() -> None:
+    """They may have changed by the time that this process runs another batch."""
+    _extractor.cache_clear()
+    _words.cache_clear()
+
+
 @lru_cache(maxsize=1)
 def _extractor(model: Path | None, threads: int) -> Extractor:
     from tablegraph.extractor import Extractor  # a main process that only hands out work never loads the models
@@ -104,7 +110,7 @@ def _extractor(model: Path | None, threads: int) -> Extractor:
 
 
 @lru_cache(maxsize=1)  # a long document is many jobs with one file of words
-def _words(path: Path, modified: int) -> WordFile:
+def _words(path: Path) -> WordFile:
     from tablegraph.word_files import load_words
 
     return load_words(path)

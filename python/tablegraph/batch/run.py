@@ -6,7 +6,7 @@ import logging
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -23,7 +23,7 @@ from tablegraph_data.errors import InputError
 from tablegraph_data.table import Table
 
 if TYPE_CHECKING:
-    from tablegraph.batch.workers import Workers
+    from tablegraph.batch.workers import Job, Workers
     from tablegraph.writers.report import Report
 
 _FEWEST_PAGES_FOR_WORKERS = 4  # of a single input; fewer are read before a worker has started
@@ -42,11 +42,14 @@ class Batch:
     pages: list[range] | None = None
     join: bool = False
     report_path: Path | None = None
+    _stack: ExitStack = field(init=False, default_factory=ExitStack)
+    _workers: Workers | None = field(init=False, default=None)
+    _report: Report | None = field(init=False, default=None)
 
     def run(self) -> int:
         """The number of inputs that failed."""
-        with ExitStack() as stack:
-            self._stack = stack
+        with self._stack:
+            self._stack.callback(jobs.forget_loaded_files)
             self._workers = self._start_workers() if len(self.inputs) > 1 else None
             self._report = self._start_report() if self.report_path else None
             failures = self._read_all()
@@ -68,11 +71,8 @@ class Batch:
         return Report(self._stack.enter_context(TemporaryFile()))
 
     def _read_all(self) -> int:
-        counts = self._workers.map(jobs.count_pages, self.inputs, jobs.death) if self._workers else None
-        page_lists = [
-            self._chosen_pages(item, counted)
-            for item, counted in zip(self.inputs, counts or map(jobs.count_pages, self.inputs), strict=True)
-        ]
+        counts = self._map(jobs.count_pages, self.inputs, jobs.death)
+        page_lists = [self._chosen_pages(item, counted) for item, counted in zip(self.inputs, counts, strict=True)]
         page_total = sum(map(len, page_lists))
         if not self._workers and self.cores > 1 and page_total >= _FEWEST_PAGES_FOR_WORKERS:
             self._workers = self._start_workers()
@@ -104,7 +104,12 @@ class Batch:
     def _read(self, work: list[tuple[Input, list[int]]]) -> Iterator[Outcome]:
         threads = max(self.cores // max(len(work), 1), 1) if self._workers else self.cores
         read = partial(jobs.read_pages, replace(self.reading, threads=threads))
-        return self._workers.map(read, work, lambda job: jobs.death(job[0])) if self._workers else map(read, work)
+        return self._map(read, work, lambda job: jobs.death(job[0]))
+
+    def _map(
+        self, function: Callable[[Job], Outcome], work: list[Job], on_death: Callable[[Job], Outcome]
+    ) -> Iterator[Outcome]:
+        return self._workers.map(function, work, on_death) if self._workers else map(function, work)
 
     def _finish(self, item: Input, outcomes: Iterable[Outcome]) -> None:
         """Saves the input's tables if all its pages could be read, and otherwise sets its problem."""
