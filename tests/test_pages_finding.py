@@ -63,6 +63,13 @@ def test_no_table(content):
     assert_finds(content)
 
 
+def test_a_blank_scan_with_specks_has_no_table():
+    image = np.full((1600, 1200), 255, np.uint8)
+    for x, y, radius in np.random.default_rng(0).integers((0, 0, 1), (1200, 1600, 5), (60, 3)).tolist():
+        cv2.circle(image, (x, y), radius, 0, cv2.FILLED)
+    assert not len(find_tables(View(image)))
+
+
 def test_a_cropped_paragraph_is_no_table():
     assert not len(find_tables(View(picture(paragraph(72, 90, 8))[150:390, 130:1100].copy())))
 

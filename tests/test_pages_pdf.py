@@ -45,6 +45,13 @@ def test_a_wrong_character_map_is_noticed(meaning):
     assert set("".join(word.text for word in words)) == {UNKNOWN}
 
 
+def test_what_was_typed_into_a_form_is_read():
+    field = "/Annots[<</Type/Annot/Subtype/Widget/FT/Tx/T(a)/V(2,310)/F 4/DA(/F 10 Tf 0 g)/Rect[194 539 270 555]>>]"
+    form = b"/Catalog/AcroForm<</Fields[]/NeedAppearances true/DR<</Font<</F 3 0 R>>>>>>"
+    _, words = layer(pdf(text(100, 250, "Income"), page_keys=field).replace(b"/Catalog", form))
+    assert [word.text for word in words] == ["Income", "2,310"]
+
+
 def test_a_scan_is_rendered_pixel_for_pixel():
     scan = picture(table(100, 200), 1.5)
     image, scale = page_image(pdf(embedded(scan, (0, 0, WIDTH, HEIGHT))), 1)

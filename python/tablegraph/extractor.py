@@ -46,7 +46,9 @@ class Extractor:
         with open_document(source) as document:
             for number in _page_numbers(pages, document.page_count):
                 page = document.page(number)
-                given = word_file and word_file.for_page(number, *page.size, image=page.image, rescale=page.is_pdf)
+                given = None
+                if word_file:
+                    given = word_file.for_page(number, *page.size, image=page.image, rescale=page.is_pdf)
                 tables += [Table(**vars(table)) for table in self._pages.read(page, given, cropped)]
         return join_tables(tables) if join else tables
 

@@ -10,6 +10,7 @@ from tablegraph.pages.boxes import (
     areas,
     centred_in,
     centres,
+    heights,
     hull,
     merge_overlapping,
     shared_area,
@@ -76,7 +77,9 @@ def _looks_like_table(sketch: Sketch, prose: Flags, fit: Fit, is_ruled: bool) ->
     """`is_ruled` says that rules of one length enclose it, after which less is asked of its text."""
     inside = centred_in(sketch.phrases, fit.box)
     phrases = sketch.phrases[inside]
-    if fit.rows < 2 or fit.crossings > 0.25 or prose[inside].mean() > 0.8 or cuts_through_drawing(sketch, fit.box):
+    inner_rules = sketch.rules_across[centred_in(sketch.rules_across, fit.box)]
+    is_prose = prose[inside].mean() > 0.8 and (widths(inner_rules) > 0.9 * widths(fit.box)).sum() < 2
+    if fit.rows < 2 or fit.crossings > 0.25 or is_prose or cuts_through_drawing(sketch, fit.box):
         return False
     is_wordy = (widths(phrases) > 1.2 * sketch.unit).mean() > 0.35  # the rest are single figures, or bits of a picture
     is_matrix = fit.rows >= max(3, 0.8 * fit.lines) and areas(phrases).sum() > 0.04 * areas(fit.box)
@@ -87,7 +90,7 @@ def _looks_like_table(sketch: Sketch, prose: Flags, fit: Fit, is_ruled: bool) ->
         return True
     if fit.rows < 0.25 * fit.lines or (fit.rows < 3 and fit.columns < 4):
         return False
-    if centred_in(sketch.rules_across, fit.box).any():
+    if len(inner_rules):
         return True
     # Without any rule, equations, program code and justified type can pass for a few rows.
     spacing = _column_spacing(phrases) / sketch.unit
@@ -140,7 +143,10 @@ def _is_one_table(sketch: Sketch, prose: Flags, grids: Boxes) -> bool:
     has_paragraph = (is_wide[1:] & is_wide[:-1]).any() or is_short.sum() < 0.15 * len(lines)
     is_drawing = _are_covered(text[None], np.vstack([sketch.drawings, find_charts(sketch)]), 0.25)[0]
     is_apart = len(grids) > 1 and _are_covered(phrases, grids, 0.5).mean() > 0.8
-    return not (has_paragraph or is_drawing or is_apart)
+    is_sentence = len(lines) == len(phrases) and is_wide.any()
+    is_wordless = (widths(phrases) > 2 * heights(phrases)).mean() < 0.2
+    is_dirt = is_wordless and max(_level_share(sketch, text), aligned_share(phrases, unit)) < 0.8
+    return not (has_paragraph or is_sentence or is_drawing or is_apart or is_dirt)
 
 
 def _in_reading_order(tables: Boxes) -> list[Boxes]:

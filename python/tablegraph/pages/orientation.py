@@ -5,12 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from tablegraph.ocr import WordReader
-from tablegraph.pages.boxes import heights, padded, widths
+from tablegraph.pages.boxes import heights, widths
 from tablegraph.pages.levelling import level, level_by_words
 from tablegraph.pages.view import View
 from tablegraph_data.table import Word, box_array
-
-SAMPLE_REACH = (10, 12)  # letter heights around the longest phrase, across and down
 
 
 def by_ink(view: View) -> View:
@@ -24,15 +22,5 @@ def by_words(view: View, words: list[Word], reader: WordReader, cropped: bool) -
     long = boxes[[len(word.text) > 3 for word in words]]
     if len(long) >= 3 and (heights(long) > 1.2 * widths(long)).mean() > 0.8:
         view = level(view.turned(1))
-        return view.turned(2) if is_upside_down(view, reader) else view
+        return view.turned(2) if reader.is_upside_down(view.image) else view
     return level_by_words(view, boxes) if cropped else level(view)
-
-
-def is_upside_down(view: View, reader: WordReader) -> bool:
-    """Asks the recogniser about a small part of the image only."""
-    sketch = view.sketch
-    phrases = sketch.phrases[heights(sketch.phrases) < 2.5 * sketch.unit]
-    if not len(phrases):
-        return False
-    sample = padded(phrases[widths(phrases).argmax()], *np.multiply(SAMPLE_REACH, sketch.unit))
-    return reader.is_upside_down(view.cropped(sample).image)

@@ -21,6 +21,8 @@ from tablegraph_data.table import Box, Cell, Table, Word, box_array
 
 STAMP_SHARE = 0.1  # characters in the text layer for each letter on the page
 UPRIGHT_CONFIDENCE = 0.92  # OCR that is this sure on average was not reading upside down
+ILLEGIBLE_CONFIDENCE = 0.7  # below this, reading the other way up is worth a try whatever a sample says
+FEWEST_ILLEGIBLE_WORDS = 20  # fewer are bits of a picture; more may be a table in a script that OCR cannot read
 
 logger = logging.getLogger(__name__)
 
@@ -61,9 +63,11 @@ class PageReader:
             return [table for region in _regions(view, cropped) for table in self._from_ink(view, region, page)]
 
         tables = read(view)
-        confidences = [word.confidence for table in tables for word in table.words]
-        if fmean(confidences or [0]) < UPRIGHT_CONFIDENCE and orientation.is_upside_down(view, self._reader):
-            return read(view.turned(2))
+        confidence = _text_confidence(tables)
+        if confidence > UPRIGHT_CONFIDENCE:
+            return tables
+        if (tables and confidence < ILLEGIBLE_CONFIDENCE) or self._reader.is_upside_down(view.image):
+            return max(tables, read(view.turned(2)), key=_text_confidence)
         return tables
 
     def _from_layer(self, view: View, region: Boxes, words: list[Word], page: Page) -> list[Table]:
@@ -79,7 +83,9 @@ class PageReader:
     def _from_ink(self, view: View, region: Boxes, page: Page) -> list[Table]:
         check_word_count(len(view.sketch.phrases), page.number)
         crop = view.cropped(region)
-        return self._finish(self._reader.read_table(crop.image, self._structure.predict), view, crop, page, {})
+        table = self._reader.read_table(crop.image, self._structure.predict)
+        is_picture = len(table.words) < FEWEST_ILLEGIBLE_WORDS and _text_confidence([table]) < ILLEGIBLE_CONFIDENCE
+        return [] if is_picture and crop is not view else self._finish(table, view, crop, page, {})
 
     def _finish(self, table: Table, view: View, crop: View, page: Page, originals: dict[Box, Box]) -> list[Table]:
         tables = [table] if table.cells else []
@@ -89,6 +95,10 @@ class PageReader:
                 tables = [self._structure.predict(crop.image, words) for words in parts]
             tables = [table for table in tables if min(table.shape) >= 2]
         return [_on_page(table, crop, page, originals) for table in tables]
+
+
+def _text_confidence(tables: list[Table]) -> float:
+    return fmean([word.confidence for table in tables for word in table.words] or [0])
 
 
 def _regions(view: View, cropped: bool) -> Boxes:

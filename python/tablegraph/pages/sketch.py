@@ -62,7 +62,7 @@ class Sketch:
     @cached_property
     def frames(self) -> Boxes:
         """Boxes around rules that meet one another."""
-        boxes = _components(self._rules) / self._scale
+        boxes = _outlines(self._rules) / self._scale
         return boxes[(widths(boxes) > 8 * self.unit) & (heights(boxes) > 3 * self.unit)]
 
     @cached_property
@@ -116,9 +116,9 @@ def _ink(image: Image, scale: float) -> tuple[Image, Image]:
     stroke = np.ones((11, 11), np.uint8)
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, stroke)
     strength = cv2.subtract(paper, small)
-    sample = np.ascontiguousarray(small[::3, ::3])
-    is_dark = cv2.medianBlur(sample, 7) < 0.55 * np.percentile(sample[::4, ::4], 99.9)
-    fills = cv2.morphologyEx(is_dark.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 13), np.uint8))
+    sample = np.ascontiguousarray(small[::4, ::4])
+    is_dark = cv2.medianBlur(sample, 5) < 0.55 * np.percentile(sample[::4, ::4], 99.9)
+    fills = cv2.morphologyEx(is_dark.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
     if fills.any():
         fills = cv2.resize(
             cv2.dilate(fills, np.ones((3, 3), np.uint8)), small.shape[::-1], interpolation=cv2.INTER_NEAREST
@@ -135,7 +135,8 @@ def _components(mask: NDArray) -> Boxes:
 
 def _outlines(mask: Image) -> Boxes:
     """Like `_components`, and faster where the mask is nearly empty."""
-    contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    contours, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    contours = [contour for index, contour in enumerate(contours) if links[0, index, 3] < 0]  # not the holes
     boxes = np.array([cv2.boundingRect(contour) for contour in contours], np.float64).reshape(-1, 4)
     return np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
 
