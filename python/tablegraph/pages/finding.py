@@ -144,7 +144,7 @@ def _is_one_table(sketch: Sketch, prose: Flags, grids: Boxes) -> bool:
     is_drawing = _are_covered(text[None], np.vstack([sketch.drawings, find_charts(sketch)]), 0.25)[0]
     is_apart = len(grids) > 1 and _are_covered(phrases, grids, 0.5).mean() > 0.8
     is_sentence = len(lines) == len(phrases) and is_wide.any()
-    is_wordless = (widths(phrases) > 2 * heights(phrases)).mean() < 0.2
+    is_wordless = (widths(phrases) > 2 * heights(phrases)).mean() < 0.1
     is_dirt = is_wordless and max(_level_share(sketch, text), aligned_share(phrases, unit)) < 0.8
     return not (has_paragraph or is_sentence or is_drawing or is_apart or is_dirt)
 
