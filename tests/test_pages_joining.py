@@ -50,20 +50,23 @@ def test_an_equal_first_row_of_data_is_kept():
 @pytest.mark.parametrize(
     "second",
     [
-        part(ROWS, page=1),
-        part(ROWS, page=3),
-        part([row[:3] for row in ROWS], page=2),
-        part([["Office", "Rent", "Heating", "Rooms"], *BODY], page=2),
+        part(ROWS[:4], page=1),
+        part(ROWS[:4], page=3),
+        part([row[:3] for row in ROWS[:4]], page=2),
+        part([["Office", "Rent", "Heating", "Rooms"], *BODY[:3]], page=2),
         part(BODY, page=2, header_rows=0, width=40),
+        part(ROWS, page=2),
     ],
-    ids=["same page", "a page between", "fewer columns", "another header", "other widths"],
+    ids=["same page", "a page between", "fewer columns", "another header", "other widths", "the same rows"],
 )
 def test_other_tables_stay_apart(second):
     assert join_tables([part(ROWS), second]) == [part(ROWS), second]
 
 
 def test_headers_that_differ_by_a_year_stay_apart():
-    first, second = (part([["Region", f"Income {year}", "Spending", "Staff"], *BODY], year) for year in (2023, 2024))
+    first, second = (
+        part([["Region", f"Income {year}", "Spending", "Staff"], *BODY[:3]], year) for year in (2023, 2024)
+    )
     assert len(join_tables([first, second])) == 2
 
 

@@ -14,6 +14,7 @@ from tablegraph_data.table import Cell, Table
 AnyTable = TypeVar("AnyTable", bound=Table)
 
 MOST_HEADER_ROWS = 6
+FEWEST_SHARED_LABELS = 6
 LEAST_LIKENESS = 0.85  # OCR seldom reads a header the same way twice
 MOST_COLUMN_DRIFT = 0.06  # of the table's width
 
@@ -45,6 +46,9 @@ def _continuation(first: Table, last: Table, table: Table) -> int | None:
     if table.page != last.page + 1 or table.shape[1] != first.shape[1] or not table.cells:
         return None
     head, rows = filled_rows(first), filled_rows(table)
+    labels = _labels(rows)
+    if len(set(labels)) >= FEWEST_SHARED_LABELS and labels == _labels(filled_rows(last)):
+        return None  # the next table of a series, with the same rows and other figures
     repeated = 0
     while repeated < min(len(head) - 1, len(rows) - 1, MOST_HEADER_ROWS) and _is_repeat(head[repeated], rows[repeated]):
         repeated += 1
@@ -63,6 +67,10 @@ def _is_repeat(header: list[Cell], row: list[Cell]) -> bool:
     first, second = wording(header), wording(row).replace("(continued)", "").replace("continued", "")
     same_digits = [*filter(str.isdigit, first)] == [*filter(str.isdigit, second)]
     return bool(first) and same_digits and Levenshtein.normalized_similarity(first, second) >= LEAST_LIKENESS
+
+
+def _labels(rows: list[list[Cell]]) -> list[str]:
+    return [wording(row[:1]) for row in rows]
 
 
 def _header_rows(table: Table) -> int:

@@ -133,7 +133,7 @@ def _components(mask: NDArray) -> Boxes:
     return Blobs(mask).boxes.astype(np.float64)
 
 
-def _outlines(mask: Image) -> Boxes:
+def _outlines(mask: NDArray) -> Boxes:
     """Like `_components`, and faster where the mask is nearly empty."""
     contours, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     contours = [contour for index, contour in enumerate(contours) if links[0, index, 3] < 0]  # not the holes
