@@ -18,6 +18,7 @@ SEPARATOR = re.compile(r"(?<=\d)[.,](?=(\d+))")
 DIGIT_LOOKALIKES = {"O": "0", "o": "0", "D": "0", "l": "1", "I": "1", "|": "1", "S": "5", "B": "8", "Z": "2"}
 DIGIT_ODDS = 100
 CURRENCY_ODDS = 3000  # the recogniser has seldom seen a $, and a number seldom starts with an S
+CAPITAL_ODDS = 300  # in many typefaces I and l are one shape
 PROSE_ODDS = 30
 SEPARATOR_ODDS = 5000
 
@@ -31,7 +32,10 @@ def settle_columns(columns: list[list[CellWords]]) -> None:
     for column, column_votes in zip(columns, votes, strict=True):
         texts = [text for text in map(_text, column) if any(map(str.isalnum, text))]
         numbers = sum(bool(NUMBER.fullmatch(text) or MISREAD_MONEY.fullmatch(text)) for text in texts)
+        is_capitalised = sum(text[0].isupper() for text in texts) >= 0.6 * len(texts)
         for cell in column:
+            if is_capitalised and cell[0].text.startswith("l"):
+                cell[0].characters[0] = cell[0].characters[0].favouring("I", CAPITAL_ODDS)
             _settle_figures(cell, is_numeric_column=2 * numbers >= len(texts))
             _settle_separators(cell, column_votes, table_votes)
             _settle_prose(cell)
@@ -70,10 +74,13 @@ def _settle_figures(cell: CellWords, is_numeric_column: bool) -> None:
 
 
 def _settle_prose(cell: CellWords) -> None:
-    """Leans to what running text would have, where the shapes are alike: a comma before more text, In for ln."""
+    """Leans to what running text would have: a comma before more text, $ before a sum, In for ln."""
     for word, following in zip(cell, [*cell[1:], None], strict=True):
         if following and re.search(r"([a-z]{4}|\d\d|\))\.$", word.text) and re.match(r"[a-z\d$]", following.text):
             word.characters[-1] = word.characters[-1].favouring(",", PROSE_ODDS)
+        if MISREAD_MONEY.fullmatch(word.text.rstrip(".,")) or (word.text == "(S" and following):
+            sign = int(word.text[0] == "(")
+            word.characters[sign] = word.characters[sign].favouring("$", CURRENCY_ODDS)
         if match := re.match(r"\(?(l)[nmt]", word.text):
             word.characters[match.start(1)] = word.characters[match.start(1)].favouring("I", PROSE_ODDS)
 

@@ -20,10 +20,10 @@ def noise(blobs: Blobs, ink: Ink) -> Flags:
     unit = ink.unit
     peaks = blobs.peak(ink.strength)
     is_small, is_dust = blobs.height < 0.7 * unit, blobs.area < 0.008 * unit**2
-    is_dash = (blobs.width > 0.8 * unit) & (blobs.height < 0.25 * unit)
+    is_dash = (blobs.width > 0.7 * unit) & (blobs.height <= 0.25 * unit)
     # Pale beside its neighbours, not beside the whole image: text in a shadow is pale all over.
     nearby = blobs.peak(morph(ink.strength, cv2.MORPH_DILATE, 3 * unit, 2.5 * unit))
-    is_pale = peaks < np.where(is_dash, 0.27, 0.36) * nearby.clip(0.5 * ink.darkness, ink.darkness)
+    is_pale = peaks < np.where(is_dash, 0.2, 0.36) * nearby.clip(0.5 * ink.darkness, ink.darkness)
     in_halftone = _count_nearby(blobs, is_dust & (peaks > max(60, 0.25 * ink.darkness)), unit) >= 10
     has_core = blobs.overlap(ink.strength > int(0.7 * ink.darkness)) >= np.maximum(0.2 * blobs.area, 0.015 * unit**2)
     return is_dust | (is_small & (is_pale | (in_halftone & ~has_core)))
@@ -63,5 +63,6 @@ def is_debris(text: str, confidence: float, box: tuple[int, int, int, int], pict
         return True
     if is_doubtful and len(Blobs(picture > picture.max() // 2)) > 3 + 3 * len(text) + 2 * width:
         return True  # a patch of halftone
-    is_dirt = confidence < 0.6 and (picture.max() < 0.45 * ink.darkness or height < SMALLEST_LETTER)
+    is_scratch = width < 0.27 and confidence < 0.45
+    is_dirt = confidence < 0.6 and (picture.max() < 0.45 * ink.darkness or height < SMALLEST_LETTER or is_scratch)
     return is_dirt or bool(NOT_TEXT.fullmatch(text))

@@ -36,8 +36,9 @@ Match = tuple[float, Character]  # with its distance
 class GlyphBook:
     """The shapes read so far in one image, with what each one says."""
 
-    def __init__(self, unit: float) -> None:
+    def __init__(self, unit: float, figures_only: bool) -> None:
         self._unit = unit
+        self._figures_only = figures_only
         self._shapes = np.zeros((CAPACITY, GRID[0] * GRID[1] + 2), np.float32)
         self._half_squares = np.zeros(CAPACITY, np.float32)
         self._characters: list[Character] = []
@@ -46,7 +47,7 @@ class GlyphBook:
         """Takes in the sure characters of a word."""
         for character, start, stop in _columns_of_characters(reading):
             count = len(self._characters)
-            if character.confidence < SURE or count == CAPACITY:
+            if character.confidence < SURE or count == CAPACITY or (self._figures_only and character.text.isalpha()):
                 continue
             shape = self._describe(reading.phrase, start, stop, baseline)
             if not count or self._nearest(shape)[0] > IDENTICAL_SHAPE:
@@ -179,7 +180,7 @@ def _plausible_widths(letter: str) -> tuple[float, float]:
     if letter in "bdghknopquvxy":
         return 0.54, 0.92
     if letter.isupper():
-        return 0.4, 1.2
+        return 0.4, 0.95 if letter in "BEFJLPSZ" else 1.2
     return (0.42, 0.9 if letter.isdigit() else 0.8) if letter.isalnum() else (0.2, WIDEST_GLYPH)
 
 

@@ -81,7 +81,9 @@ def text_height(image: Image) -> float:
 def _letter_heights(blobs: Blobs) -> np.ndarray:
     filled = blobs.area / (blobs.width * blobs.height)
     shaped = (blobs.width < 6 * blobs.height) & (blobs.width > 0.38 * blobs.height)
-    return blobs.height[(blobs.height >= 4) & shaped & (filled > 0.15) & (filled < 0.76)]
+    is_letter = (blobs.height >= 4) & shaped & (filled > 0.15) & (filled < 0.76)
+    is_whole = is_letter & (blobs.y0 > 0) & (blobs.y1 < len(blobs.labels))
+    return blobs.height[is_whole if is_whole.any() else is_letter]
 
 
 def _contrast(image: Image, unit: float, is_inverted: bool = False) -> Image:
@@ -95,7 +97,7 @@ def _contrast(image: Image, unit: float, is_inverted: bool = False) -> Image:
 
 def _light_text_zones(image: Image, unit: float) -> Flags | None:
     """Where the text is lighter than its fill, if anywhere."""
-    tinted = image < int(0.8 * image.max())
+    tinted = image < int(0.72 * image.max())
     if not morph(tinted, cv2.MORPH_ERODE, 1.5 * unit, 0.25 * unit).any():
         return None
     bright = Blobs(~tinted)
@@ -113,6 +115,6 @@ def _light_text_zones(image: Image, unit: float) -> Flags | None:
     # That vote fails on a fill hardly higher than its text, but there the letters are bright islands.
     window = int(2 * unit), int(1.5 * unit)
     tint = cv2.divide(cv2.blur(image * tinted, window), cv2.blur(tinted * np.uint8(255), window), scale=255)
-    islands = letters & fills & (cv2.subtract(image, tint) > 70)
+    islands = letters & fills & (cv2.subtract(image, tint) > 70) & (image > int(0.82 * image.max()))
     islands &= cv2.blur(islands * np.uint8(255), window) > 8
     return fills & morph((lighter & fills) | islands, cv2.MORPH_DILATE, 0.7 * unit, 0.7 * unit).view(bool)

@@ -12,12 +12,13 @@ from tablegraph.ocr.blobs import Blobs, Flags, Indices, groups, paint
 
 SMALLEST_LETTER = 0.5  # anything lower is a mark: a dot, a dash, an accent
 SURE_LETTER = 0.72  # anything lower may still be a comma, a raised figure or part of a broken letter
+DESCENDER = 0.3
 LINE_GAP = 2.0
 SHORTEST_LEADER = 4  # marks
 
 
 def cut_touching_lines(mask: Flags, blobs: Blobs, unit: float) -> bool:
-    """Parts descenders from the line below, along the emptiest row nearby. True if the mask was changed."""
+    """Parts descenders from the line below, where the rows nearby are nearly empty. True if the mask was changed."""
     cut = False
     reach, margin = round(4 * unit), max(1, round(0.55 * unit))
     for index in np.flatnonzero(blobs.height > 1.65 * unit):
@@ -28,7 +29,7 @@ def cut_touching_lines(mask: Flags, blobs: Blobs, unit: float) -> bool:
             if len(valley):
                 lowest = valley[np.argmin(profile[valley])]
                 if min(profile[:lowest].max(), profile[lowest:].max()) > 2.5 * profile[lowest]:
-                    row = rows.start + lowest
+                    row = rows.start + min(valley[0] + round(DESCENDER * unit), valley[-1])
                     mask[row, columns] &= blobs.labels[row, columns] != index + 1
                     cut = True
     return cut
@@ -45,18 +46,20 @@ def find_lines(blobs: Blobs, kept: Flags, walls: Flags, unit: float) -> Indices:
     is_sure = np.isin(line_of, line_of[kept & (blobs.height >= SURE_LETTER * unit)])
     doubtful = letters[~is_sure[letters]]
     zones = np.zeros(blobs.labels.shape, np.int32)
-    _claim(zones, blobs, np.flatnonzero(is_sure), line_of, unit, [(0.5, 0.3, 0.25)])
+    _claim(zones, blobs, np.flatnonzero(is_sure), line_of, unit, [(0.7, 0.55, 0), (0.5, 0.1, 0.25)])
     hosts = zones[blobs.middle[doubtful], blobs.centre[doubtful]]
     line_of[doubtful[hosts > 0]] = hosts[hosts > 0]
 
     marks = np.flatnonzero(kept & (line_of == 0))
     is_leader = _leaders(blobs, marks, letters, unit)
-    marks = np.setdiff1d(marks[~is_leader[marks]], _underlines(blobs, marks, letters, unit))
+    marks = marks[~is_leader[marks]]
     # Wide claims come first, so that the nearer line paints over them.
     _claim(zones, blobs, letters, line_of, unit, [(1.2, 0.05, 0.1), (0.25, 0.45, 0.2), (0.5, 0, 0.1)])
     line_of[marks] = zones[blobs.middle[marks], blobs.centre[marks]]
     loose = marks[line_of[marks] == 0]
-    line_of[loose] = line_of.max(initial=0) + _chains(blobs, loose, 0.6 * unit, np.full(len(loose), 0.32 * unit), walls)
+    line_of[_underlines(blobs, marks[blobs.width[marks] > 1.1 * unit], letters, unit)] = 0
+    loose = np.setdiff1d(loose, _underlines(blobs, loose, letters, unit))
+    line_of[loose] = line_of.max(initial=0) + _chains(blobs, loose, 0.6 * unit, np.full(len(loose), 0.42 * unit), walls)
     return line_of
 
 

@@ -44,18 +44,21 @@ def looks_upright(phrases: list[Phrase]) -> bool:
 
 
 def reads_better_turned(phrases: list[Phrase], recogniser: Recogniser) -> bool:
-    """Reads some phrases both ways up, until one way is well ahead. In doubt the answer is no."""
+    """Reads some phrases both ways up, until one way is well ahead. In doubt the answer is no.
+
+    The recogniser can read text upside down too, only less surely, so the weakest character is what tells.
+    """
     lead = 0.0
     for phrase in sorted(phrases, key=lambda phrase: -min(len(phrase.glyphs), 8))[:MOST_TRIALS]:
         sample = phrase.opening(6)
         as_given, turned = (
-            np.mean([character.confidence for character in recogniser.read(way, BLURRED)])
+            min(character.confidence for character in recogniser.read(way, BLURRED))
             for way in (sample, _turned(sample))
         )
-        lead += float(turned - as_given)
-        if lead < -0.2 or lead > 0.8:
+        lead += turned - as_given
+        if lead < -0.3 or lead > 1.2:
             break
-    return lead > 0.3
+    return lead > 0.4
 
 
 def _turned(phrase: Phrase) -> Phrase:

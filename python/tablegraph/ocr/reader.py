@@ -10,6 +10,7 @@ from tablegraph.ocr.columns import settle_columns
 from tablegraph.ocr.ink import find_ink
 from tablegraph.ocr.orientation import looks_upright, reads_better_turned, sample_phrases
 from tablegraph.ocr.recogniser import Recogniser
+from tablegraph.ocr.scripts import prefer_common_script
 from tablegraph.ocr.transcript import Transcript
 from tablegraph.ocr.words import Reading
 from tablegraph_data.table import Image, Table, Word
@@ -46,6 +47,7 @@ class WordReader:
             cell = table.cells[index]
             # A heading is no member of the column below it, and is judged alone.
             columns[(cell.col, cell.colspan, index if cell.header else None)].append(readings)
+        prefer_common_script(transcript.readings)
         settle_columns(list(columns.values()))
         words = transcript.words()
         return table if words == first_words else predict(image, words)

@@ -46,6 +46,10 @@ class Character:
         self.text = max(self.candidates, key=self.candidates.__getitem__)
         self.confidence = min(1.0, float(self.candidates[self.text]))
 
+    def as_text(self, text: str) -> Character:
+        """For when the ink's shape leaves no doubt."""
+        return replace(self, candidates={text: self.confidence})
+
     def favouring(self, text: str, odds: float) -> Character:
         """Updated by outside evidence for one candidate. What is no candidate cannot become one."""
         if text not in self.candidates:

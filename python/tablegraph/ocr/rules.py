@@ -39,8 +39,9 @@ def _contact(strokes: Blobs, mask: Flags, width: int, height: int) -> np.ndarray
 def pieces_of_rules(blobs: Blobs, horizontal: Flags, vertical: Flags, unit: float) -> Flags:
     """Which of the remaining blobs are ragged edges of rules, or parts of broken and dotted ones."""
     is_fringe = blobs.overlap(morph(horizontal | vertical, cv2.MORPH_DILATE, 3, 3)) > 0.7 * blobs.area
-    is_flat, is_thin = blobs.height <= 0.25 * unit, blobs.width <= 0.25 * unit
-    in_line = is_flat & (blobs.overlap(morph(horizontal, cv2.MORPH_DILATE, 5 * unit, 5)) > 0.9 * blobs.area)
+    is_flat = (blobs.height <= 0.25 * unit) & (blobs.width > 2 * blobs.height)
+    is_thin = blobs.width <= 0.25 * unit
+    in_line = is_flat & (blobs.overlap(morph(horizontal, cv2.MORPH_DILATE, 5 * unit, 9)) > 0.9 * blobs.area)
     in_line |= is_thin & (blobs.overlap(morph(vertical, cv2.MORPH_DILATE, 3, 3 * unit)) > 0.9 * blobs.area)
     if is_thin.sum() >= 5:
         stacks = morph(blobs.mask(is_thin), cv2.MORPH_DILATE, 3, 0.36 * unit)

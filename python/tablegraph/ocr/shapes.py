@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from bisect import bisect
 from dataclasses import replace
 
@@ -11,45 +10,16 @@ import numpy as np
 
 from tablegraph.ocr.phrases import Phrase
 from tablegraph.ocr.recogniser import Character
+from tablegraph.ocr.signs import correct_signs
 from tablegraph.ocr.words import Reading
 
-SAME_IN_BOTH_CASES = "COSUVWXZ"
 COMMA_DEPTH = 0.065  # units below the baseline; nine in ten points stay above it, and nearly all commas go below
-
-
-def name_mark(phrase: Phrase) -> str | None:
-    """The text of a dash, a bullet or some dots. None for anything that the recogniser should read."""
-    x0, y0, x1, y1 = phrase.box
-    if y1 - y0 > (1.2 if len(phrase.glyphs) == 1 else 0.4) * phrase.unit or len(phrase.glyphs) > 3:
-        return None
-    widths, heights = (phrase.glyphs[:, 2:] - phrase.glyphs[:, :2]).T / phrase.unit
-    ink = phrase.picture[y0 - phrase.top : y1 - phrase.top, x0 - phrase.left : x1 - phrase.left]
-    solid = ink > 0.3 * ink.max()
-    is_stacked = not solid.any(axis=1)[1:-1].all()
-    if is_stacked:
-        is_colon = len(widths) == 1 and widths[0] < 0.33 and heights[0] < 0.85 and solid.any(axis=1).mean() < 0.72
-        return ":" if is_colon else None
-    if y1 - y0 <= 0.33 * phrase.unit and (widths >= np.maximum(0.24, 1.45 * heights)).all():
-        return "".join("—" if width > 1.1 else "–" if width > 0.65 else "-" for width in widths)
-    if max(widths.max(), heights.max()) < 0.28:
-        return "." * len(widths)
-    is_filled = solid[len(solid) // 2].mean() > 0.8 and solid.mean() > 0.68
-    if len(widths) == 1 and 0.75 <= widths[0] / heights[0] <= 1.33 and is_filled and _has_no_hole(ink):
-        return "■" if solid.mean() > 0.93 and widths[0] > 0.45 else "•"
-    return None
-
-
-def _has_no_hole(ink: np.ndarray) -> bool:
-    height, width = ink.shape
-    return bool(ink[height // 4 : height - height // 4, width // 4 : width - width // 4].min() > 0.5 * ink.max())
 
 
 def weigh_shapes(reading: Reading) -> Reading:
     """The reading with its candidates weighed by how far their ink reaches above and below the line."""
     phrase, characters = reading.phrase, _with_overlooked_points(reading)
     text = "".join(character.text for character in characters)
-    if not text.isascii() and not any(map(_is_ideograph, text)):
-        characters = [_half_width(character) for character in characters]
     for match in re.finditer(r"(?<=\w)[.,]", text):
         depth = _depth(phrase, characters[match.start()].x)
         characters[match.start()] = characters[match.start()].favouring(
@@ -61,10 +31,7 @@ def weigh_shapes(reading: Reading) -> Reading:
         ring = characters[match.start()]
         if ring.confidence < 0.95 and ring.x - characters[match.start() - 1].x < 0.8 * phrase.unit:
             del characters[match.start()]  # the lower ring of a per cent sign, read a second time
-    _, top, _, bottom = phrase.box
-    if len(text) == 1 and text in SAME_IN_BOTH_CASES and bottom - top < 0.84 * phrase.unit:
-        characters = [replace(characters[0], candidates={text.lower(): characters[0].confidence})]
-    return Reading(phrase, characters)
+    return Reading(phrase, correct_signs(phrase, characters))
 
 
 def _with_overlooked_points(reading: Reading) -> list[Character]:
@@ -89,29 +56,6 @@ def footnote_mark(phrase: Phrase) -> Phrase | None:
     _, top, _, bottom = mark.box
     is_large = mark.width >= 0.7 * phrase.unit and bottom - top >= 0.6 * phrase.unit
     return mark.at_own_size() if is_large and top == phrase.box[1] else None
-
-
-def prefer_latin(readings: list[Reading]) -> None:
-    """In an image with next to no ideographs, a lone one is more likely the sign that it resembles, as 十 does +."""
-    found = [(word, index) for word in readings for index, letter in enumerate(word.text) if _is_ideograph(letter)]
-    if any(len(word.text) > 1 and all(map(_is_ideograph, word.text)) for word, _ in found):
-        return
-    for word, index in found:
-        character = word.characters[index]
-        if others := [text for text in character.candidates if not _is_ideograph(text)]:
-            word.characters[index] = character.favouring(max(others, key=character.candidates.__getitem__), 1000)
-
-
-def _is_ideograph(letter: str) -> bool:
-    return unicodedata.east_asian_width(letter) == "W" and letter.isalpha()
-
-
-def _half_width(character: Character) -> Character:
-    """Full-width punctuation belongs with ideographs alone."""
-    if unicodedata.east_asian_width(character.text) != "F":
-        return character
-    narrow = unicodedata.normalize("NFKC", character.text)
-    return replace(character, candidates={narrow: character.confidence + character.candidates.get(narrow, 0)})
 
 
 def _overshoot(phrase: Phrase) -> float:

@@ -11,7 +11,9 @@ from tablegraph.ocr.glyphs import GlyphBook
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.phrases import Phrase, find_phrases
 from tablegraph.ocr.recogniser import BLURRED, CAREFUL, QUICK, Character, Recogniser, Zoom
-from tablegraph.ocr.shapes import footnote_mark, name_mark, prefer_latin, weigh_shapes
+from tablegraph.ocr.scripts import prefer_common_script
+from tablegraph.ocr.shapes import footnote_mark, weigh_shapes
+from tablegraph.ocr.signs import name_mark
 from tablegraph.ocr.words import Reading, split_at_sure_spaces, split_words, typewriter_pitch
 from tablegraph_data.table import Box, Word
 
@@ -25,7 +27,8 @@ class Transcript:
     def __init__(self, ink: Ink, recogniser: Recogniser) -> None:
         self._ink = ink
         self._recogniser = recogniser
-        self._book = GlyphBook(ink.unit)
+        # Under eleven pixels an i looks like an l and letters run together, while figures stay distinct.
+        self._book = GlyphBook(ink.unit, figures_only=ink.scale[0] > 1.5)
         self._zoom = BLURRED if ink.scale[0] > 1 else QUICK
         self._phrases = phrases = find_phrases(ink)
         self._phrase_boxes = np.array([phrase.box for phrase in phrases])
@@ -39,7 +42,7 @@ class Transcript:
         for phrase in phrases:
             if phrase.width < LONE_GLYPH * phrase.unit:
                 self._add(phrase)
-        prefer_latin(self.readings)
+        prefer_common_script(self.readings)
         self._is_speckled = len(self._faint_marks) > 3 + 0.3 * len(self.readings)
 
     def words(self) -> list[Word]:
@@ -120,8 +123,8 @@ class Transcript:
                     stop += 1
                 run = phrase.between(left, pieces[stop - 1].box[2])
                 for word in split_words(self._recognise(run, self._zoom), self._pitch):
-                    if len(word.phrase.glyphs) == 1 and name_mark(word.phrase) in ("•", "■", "—", "–"):
-                        word = _named(word.phrase, name_mark(word.phrase) or "", 1.0)
+                    if (mark := name_mark(word.phrase)) in ("•", "■", "—", "–") and word.text not in ("_", "*"):
+                        word = _named(word.phrase, mark, 1.0)
                     self._book.learn(word, baseline)
                     words.append(word)
             start = stop

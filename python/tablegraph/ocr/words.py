@@ -36,8 +36,8 @@ def typewriter_pitch(phrases: list[Phrase], unit: float) -> float:
     """The distance from one letter to the next if narrow letters take as much room as wide ones, or else 0."""
     steps, widths = [np.empty(0)], [np.empty(0)]
     for phrase in phrases:
-        close = phrase.gaps < 0.7 * unit
         width = phrase.glyphs[:, 2] - phrase.glyphs[:, 0]
+        close = (phrase.gaps < 0.7 * unit) & (np.maximum(width[1:], width[:-1]) > 0.45 * unit)
         steps.append(np.diff(phrase.glyphs[:, 0] + width / 2)[close])
         widths.append(np.minimum(width[1:], width[:-1])[close])
     step, narrower = np.concatenate(steps), np.concatenate(widths)
@@ -46,13 +46,16 @@ def typewriter_pitch(phrases: list[Phrase], unit: float) -> float:
     pitch = float(np.median(step))
     beside_narrow = step[narrower < 0.4 * pitch]
     judged = beside_narrow if len(beside_narrow) >= 4 else step
-    return pitch if np.mean(np.abs(judged / pitch - 1) < 0.13) > (0.55 if judged is beside_narrow else 0.9) else 0.0
+    is_even = np.mean(np.abs(judged / pitch - 1) < 0.13) > (0.55 if judged is beside_narrow else 0.9)
+    return pitch if is_even and pitch > 0.62 * unit else 0.0
 
 
 def split_at_sure_spaces(phrase: Phrase, pitch: float) -> list[Phrase]:
     """Pieces that are each one word or more, as far as can be told before reading."""
     is_narrow = phrase.glyphs[:, 2] - phrase.glyphs[:, 0] < 0.5 * phrase.unit
-    needed = 0.8 * pitch or phrase.unit * (0.3 + 0.1 * is_narrow[1:] + 0.1 * is_narrow[:-1])
+    is_point = phrase.glyphs[:, 3] - phrase.glyphs[:, 1] < 0.3 * phrase.unit
+    slack = 0.1 * is_narrow + 0.15 * is_point
+    needed = 0.8 * pitch or phrase.unit * (0.3 + slack[1:] + slack[:-1])
     return _split(phrase, phrase.gap_middles[phrase.gaps >= needed].tolist())
 
 
@@ -72,14 +75,14 @@ def split_words(reading: Reading, pitch: float) -> list[Reading]:
 
 
 def _narrowest_space(before: Character, after: Character, unit: float, pitch: float) -> float:
-    if pitch:
-        return (0.5 if after.after_space else 0.85) * pitch
     pair = before.text + after.text
+    if pitch:
+        return pitch * (0.85 if not after.after_space else 0.6 if FIGURES.issuperset(pair) else 0.3)
     if not pair.isascii() and after.after_space is False:
         return 0.8 * unit  # ideographs and their punctuation stand loosely
     # Figures all take the same room, so the narrow ones leave gaps inside a number.
     slack = 0.12 * pair.count("1") + 0.06 * FIGURES.issuperset(pair)
-    slack += 0.2 * (after.text in ",;)")
+    slack += 0.2 * (after.text in ",;)" or ("." in pair and FIGURES.issuperset(pair) and not after.after_space))
     return unit * (NARROWEST_SPACE[after.after_space] + slack)
 
 
