@@ -22,7 +22,7 @@ def noise(blobs: Blobs, ink: Ink) -> Flags:
     is_small, is_dust = blobs.height < 0.7 * unit, blobs.area < 0.008 * unit**2
     is_dash = (blobs.width > 0.7 * unit) & (blobs.height <= 0.25 * unit)
     # Pale beside its neighbours, not beside the whole image: text in a shadow is pale all over.
-    nearby = blobs.peak(morph(ink.strength, cv2.MORPH_DILATE, 3 * unit, 2.5 * unit))
+    nearby = blobs.peak(morph(ink.strength * (blobs.labels > 0), cv2.MORPH_DILATE, 3 * unit, 2.5 * unit))
     is_pale = peaks < np.where(is_dash, 0.2, 0.36) * nearby.clip(0.5 * ink.darkness, ink.darkness)
     in_halftone = _count_nearby(blobs, is_dust & (peaks > max(60, 0.25 * ink.darkness)), unit) >= 10
     has_core = blobs.overlap(ink.strength > int(0.7 * ink.darkness)) >= np.maximum(0.2 * blobs.area, 0.015 * unit**2)
@@ -42,7 +42,7 @@ def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags
     is_low = phrases[:, 3] - phrases[:, 1] < SMALLEST_LETTER * unit
     is_text_row = np.zeros(len(other_ink), bool)
     for _, top, _, bottom in phrases[~is_low].tolist():
-        is_text_row[top + 1 : bottom] = True
+        is_text_row[top + 1 : bottom - round(0.2 * unit)] = True
     is_stray = np.zeros(len(phrases), bool)
     reach = round(8 * unit)
     for index in np.flatnonzero(is_low):

@@ -39,7 +39,7 @@ class GlyphBook:
     def __init__(self, unit: float, figures_only: bool) -> None:
         self._unit = unit
         self._figures_only = figures_only
-        self._shapes = np.zeros((CAPACITY, GRID[0] * GRID[1] + 2), np.float32)
+        self._shapes = np.zeros((CAPACITY, GRID[0] * GRID[1] + 3), np.float32)
         self._half_squares = np.zeros(CAPACITY, np.float32)
         self._characters: list[Character] = []
 
@@ -56,6 +56,8 @@ class GlyphBook:
 
     def spell(self, phrase: Phrase, baseline: float) -> list[Character] | None:
         """The characters of a word, if all of its ink is made of known shapes."""
+        if not phrase.is_gap_clear.all():
+            return None
         matches: list[Match] = []
         for start, _, stop, _ in phrase.glyphs.tolist():
             found = self._match(phrase, start, stop, baseline)
@@ -105,7 +107,7 @@ class GlyphBook:
     def _describe(self, phrase: Phrase, start: int, stop: int, baseline: float) -> Shape:
         """The ink in these columns, blurred and centred so that its place between pixels does not matter.
 
-        The samples have length 1. The ink's weight and its height on the line follow them.
+        The samples have length 1. The ink's weight, width and height on the line follow them.
         """
         ink = phrase.picture[:, start - phrase.left : stop - phrase.left].astype(np.float32)
         height, width = ink.shape
@@ -115,9 +117,10 @@ class GlyphBook:
         across = _sampler(width, round(x * SUBPIXELS), GRID[0], self._unit)
         samples = (down @ ink @ across.T).ravel()
         length = float(samples @ samples) ** 0.5 or 1
-        shape = np.empty(len(samples) + 2, np.float32)
-        shape[:-2] = samples / length
-        shape[-2:] = 0.7 * math.log(length / 1000), 0.8 * (phrase.top + y - baseline) / self._unit
+        shape = np.empty(len(samples) + 3, np.float32)
+        shape[:-3] = samples / length
+        level = phrase.top + y - baseline
+        shape[-3:] = 0.7 * math.log(length / 1000), 0.5 * width / self._unit, 0.8 * level / self._unit
         return shape
 
 
@@ -140,14 +143,14 @@ def _columns_of_characters(reading: Reading) -> list[tuple[Character, int, int]]
     is_one_each = len(characters) == len(phrase.glyphs)
     places = [character.x for character in characters]
     owners = np.arange(len(places)) if is_one_each else np.searchsorted(phrase.gap_middles, places)
-    found = []
+    shares = []
     for index, (start, _, stop, _) in enumerate(phrase.glyphs.tolist()):
         own = [character for character, owner in zip(characters, owners, strict=True) if owner == index]
-        shares = _share_out(phrase, own, start, stop) if own else []
-        if not own or (is_one_each and not shares):
+        shares.append(_share_out(phrase, own, start, stop) if own else [])
+        if not own or (is_one_each and not shares[-1]):
             return []  # one broken glyph and one joined pair would shift all between them
-        found += shares
-    return found
+    # Where a glyph cannot be shared out, one of its characters may really be stuck to a neighbour.
+    return [item for index, share in enumerate(shares) if all(shares[max(0, index - 1) : index + 2]) for item in share]
 
 
 def _share_out(phrase: Phrase, characters: list[Character], start: int, stop: int) -> list[tuple[Character, int, int]]:

@@ -101,9 +101,8 @@ def _light_text_zones(image: Image, unit: float) -> Flags | None:
     if not morph(tinted, cv2.MORPH_ERODE, 1.5 * unit, 0.25 * unit).any():
         return None
     bright = Blobs(~tinted)
-    letters = bright.mask(
-        (bright.height < 2.5 * unit) & (bright.area < np.maximum(0.7 * bright.width * bright.height, unit**2))
-    )
+    is_thick = bright.overlap(morph(~tinted, cv2.MORPH_ERODE, 0.8 * unit, 0.8 * unit)) > 0
+    letters = bright.mask((bright.height < 2.5 * unit) & ~is_thick)
     fills = morph(tinted | letters, cv2.MORPH_OPEN, 2 * unit, 1.3 * unit).view(bool)
     if not fills.any():
         return None

@@ -41,6 +41,13 @@ class Phrase:
     def gap_middles(self) -> np.ndarray:
         return (self.glyphs[1:, 0] + self.glyphs[:-1, 2]) / 2
 
+    @cached_property
+    def is_gap_clear(self) -> Flags:
+        """False where a gap holds ink too pale to be a glyph, such as a faint decimal point."""
+        is_inked = (self.picture.max(axis=0) > 0.25 * self.picture.max()).tolist()
+        spans = zip((self.glyphs[:-1, 2] - self.left).tolist(), (self.glyphs[1:, 0] - self.left).tolist(), strict=True)
+        return np.array([not any(is_inked[start + 1 : stop - 1]) for start, stop in spans], bool)
+
     @property
     def width(self) -> int:
         return int(self.glyphs[-1, 2] - self.glyphs[0, 0])

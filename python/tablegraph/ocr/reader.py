@@ -39,9 +39,7 @@ class WordReader:
         for readings in cells.values():
             for reading in readings:
                 transcript.look_again(reading)
-        for index, cell in enumerate(table.cells):
-            if cell.box and index not in cells:
-                transcript.accept_faint_marks(cell.box)
+        transcript.accept_dots([cell.box for index, cell in enumerate(table.cells) if cell.box and index not in cells])
         columns = defaultdict(list)
         for index, readings in cells.items():
             cell = table.cells[index]

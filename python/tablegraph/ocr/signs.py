@@ -26,7 +26,7 @@ def name_mark(phrase: Phrase) -> str | None:
             return ":"
         is_two_bars = len(widths) == 1 and height < 0.55 < widths[0] and solid[inked_rows].mean() > 0.8
         return "=" if is_two_bars else None
-    if height <= 0.33 and (widths >= np.maximum(0.24, 1.34 * heights)).all():
+    if height <= 0.33 and (widths >= np.maximum(0.24, np.where(widths > 0.3, 1.15, 1.4) * heights)).all():
         return "".join("—" if width > 1.1 else "–" if width > 0.65 else "-" for width in widths)
     if max(widths.max(), heights.max()) < 0.28:
         return "." * len(widths)

@@ -20,7 +20,7 @@ from tablegraph_data.table import Box, Word
 LONGEST_RUN = 9  # units; the recogniser drops more letters from longer lines
 LONE_GLYPH = 1.2  # units of width
 UNSURE = 0.9
-FAINT_MARK_CONFIDENCE = 0.5
+DOTS_CONFIDENCE = 0.5
 
 
 class Transcript:
@@ -34,7 +34,7 @@ class Transcript:
         self._phrase_boxes = np.array([phrase.box for phrase in phrases])
         self._pitch = typewriter_pitch(phrases, ink.unit)
         self.readings: list[Reading] = []
-        self._faint_marks: list[Reading] = []  # dots that may be dirt
+        self._dots: list[Reading] = []  # held back, as they may be dirt
         for phrase in phrases:
             if phrase.width >= LONE_GLYPH * phrase.unit:
                 self._add(phrase)
@@ -43,7 +43,6 @@ class Transcript:
             if phrase.width < LONE_GLYPH * phrase.unit:
                 self._add(phrase)
         prefer_common_script(self.readings)
-        self._is_speckled = len(self._faint_marks) > 3 + 0.3 * len(self.readings)
 
     def words(self) -> list[Word]:
         return [Word(read.text, self.box_of(read.phrase), confidence=read.confidence) for read in self.readings]
@@ -78,27 +77,23 @@ class Transcript:
         phrase = word.phrase
         return len(word.characters) < len(phrase.glyphs) or phrase.width > room * max(phrase.unit, self._pitch)
 
-    def accept_faint_marks(self, cell: Box) -> None:
-        """Takes the dots in an otherwise empty cell for text, if they sit on a line of it and the scan is clean."""
-        if self._is_speckled:
-            return
-        for mark in self._faint_marks:
-            x0, y0, x1, y1 = self.box_of(mark.phrase)
-            if cell[0] <= x0 and x1 <= cell[2] and cell[1] <= y0 and y1 <= cell[3] and self._is_printed(mark.phrase):
-                self.readings.append(mark)
-
-    def _is_printed(self, dots: Phrase) -> bool:
-        """Whether dots are as large as full stops and rest on the baseline of some word."""
-        _, top, _, bottom = dots.box
-        unit = self._ink.unit
-        return bottom - top >= 0.12 * unit and any(
-            abs(reading.phrase.baseline - bottom) <= 0.1 * unit for reading in self.readings
-        )
+    def accept_dots(self, empty_cells: list[Box]) -> None:
+        """Takes dots in empty cells for text, if they are as large as full stops and rest on a line of text."""
+        if not empty_cells or len(self._dots) > 3 + 0.3 * len(self.readings):
+            return  # so many are dirt
+        cells, unit = np.array(empty_cells), self._ink.unit
+        baselines = np.array([word.phrase.baseline for word in self.readings])
+        for dots in self._dots:
+            _, top, _, bottom = dots.phrase.box
+            box = self.box_of(dots.phrase)
+            is_inside = ((cells[:, :2] <= box[:2]) & (cells[:, 2:] >= box[2:])).all(axis=1).any()
+            if is_inside and bottom - top >= 0.12 * unit and (np.abs(baselines - bottom) <= 0.1 * unit).any():
+                self.readings.append(dots)
 
     def _add(self, phrase: Phrase) -> None:
         mark = name_mark(phrase)
         if mark and mark.startswith("."):
-            self._faint_marks.append(_named(phrase, mark, FAINT_MARK_CONFIDENCE))
+            self._dots.append(_named(phrase, mark, DOTS_CONFIDENCE))
             return
         words = [_named(phrase, mark, 1.0)] if mark else self._read_phrase(phrase)
         self.readings += [
@@ -123,8 +118,9 @@ class Transcript:
                     stop += 1
                 run = phrase.between(left, pieces[stop - 1].box[2])
                 for word in split_words(self._recognise(run, self._zoom), self._pitch):
-                    if (mark := name_mark(word.phrase)) in ("•", "■", "—", "–") and word.text not in ("_", "*"):
-                        word = _named(word.phrase, mark, 1.0)
+                    if (mark := name_mark(word.phrase)) in ("•", "■", "—", "–") and word.text != "_":
+                        is_raised = mark == "•" and word.phrase.box[3] < baseline - 0.42 * phrase.unit
+                        word = _named(word.phrase, "*" if is_raised else mark, 1.0)
                     self._book.learn(word, baseline)
                     words.append(word)
             start = stop

@@ -56,7 +56,7 @@ def split_at_sure_spaces(phrase: Phrase, pitch: float) -> list[Phrase]:
     is_point = phrase.glyphs[:, 3] - phrase.glyphs[:, 1] < 0.3 * phrase.unit
     slack = 0.1 * is_narrow + 0.15 * is_point
     needed = 0.8 * pitch or phrase.unit * (0.3 + slack[1:] + slack[:-1])
-    return _split(phrase, phrase.gap_middles[phrase.gaps >= needed].tolist())
+    return _split(phrase, phrase.gap_middles[(phrase.gaps >= needed) & phrase.is_gap_clear].tolist())
 
 
 def split_words(reading: Reading, pitch: float) -> list[Reading]:
