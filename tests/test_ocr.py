@@ -105,8 +105,13 @@ def test_a_detached_dollar_sign_is_no_letter_and_a_size_is_no_dollar_sign():
 
 
 def test_leaders_and_typed_rules_stay_out():
-    rows = [["Revenue . . . . . . . . . . .", "120"], ["-" * 30, "=" * 16], ["Costs" + "." * 28, "85"]]
-    assert Sheet(rows, cell_width=12).read() == [["Revenue", "120"], ["", ""], ["Costs", "85"]]
+    rows = [
+        ["Revenue . . . . . . . . . . .", "120"],
+        ["-" * 30, "=" * 16],
+        ["Costs" + "." * 28, "85"],
+        ["Tax" + "     ." * 6, "9"],
+    ]
+    assert Sheet(rows, cell_width=12).read() == [["Revenue", "120"], ["", ""], ["Costs", "85"], ["Tax", "9"]]
 
 
 def test_a_short_rule_under_a_digit_is_no_dash():

@@ -23,7 +23,7 @@ class Blobs:
         self.labels: NDArray = labels
         # Ink is sparse, so measuring its pixels alone is several times faster than OpenCV's statistics.
         self._pixels = np.flatnonzero(mask.view(bool))
-        self._owners = labels.ravel()[self._pixels] - 1
+        self._owners: NDArray = self.labels.ravel()[self._pixels] - 1
         rows, columns = np.divmod(self._pixels.astype(np.int32), mask.shape[1])
         self.x0, self.x1 = _extents(columns, self._owners, count - 1)
         self.y0, self.y1 = _extents(rows, self._owners, count - 1)

@@ -34,7 +34,7 @@ def find_ink(image: Image) -> Ink:
     scale = 1.0 if NEAR_ENOUGH[0] <= height <= NEAR_ENOUGH[1] else WORKING_HEIGHT / height
     scale = min(scale, max(1.0, (MAX_WORKING_PIXELS / image.size) ** 0.5))
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
-    working = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA))
+    working: Image = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA))
     unit = height * scale
     strength, fill_edges = _strength(working, unit)
     # Closing follows the brightest grain, so grainy paper shows as a veil of ink.

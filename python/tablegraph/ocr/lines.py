@@ -21,7 +21,7 @@ def cut_touching_lines(mask: Flags, blobs: Blobs, unit: float) -> bool:
     """Parts descenders from the line below, where the rows nearby are nearly empty. True if the mask was changed."""
     cut = False
     reach, margin = round(4 * unit), max(1, round(0.55 * unit))
-    for index in np.flatnonzero(blobs.height > 1.65 * unit):
+    for index in np.flatnonzero(blobs.height > 1.65 * unit).tolist():
         rows, columns = blobs.window(index)
         profile = mask[rows, max(0, columns.start - reach) : columns.stop + reach].sum(axis=1)
         sparse = margin + np.flatnonzero(profile[margin:-margin] < 0.3 * profile.max())
@@ -63,7 +63,9 @@ def find_lines(blobs: Blobs, kept: Flags, walls: Flags, unit: float) -> Indices:
     return line_of
 
 
-def _chains(blobs: Blobs, chosen: Indices, reach: float, half_band: np.ndarray, barriers: Flags) -> Indices:
+def _chains(
+    blobs: Blobs, chosen: Indices, reach: float | np.ndarray, half_band: np.ndarray, barriers: Flags
+) -> Indices:
     """A label above 0 for each chosen blob, shared by those whose middle bands meet when stretched sideways."""
     if not len(chosen):
         return chosen
@@ -93,7 +95,9 @@ def _leaders(blobs: Blobs, marks: Indices, letters: Indices, unit: float) -> Fla
     is_leader = np.zeros(len(blobs), bool)
     marks = marks[barriers[blobs.middle[marks], blobs.centre[marks]] == 0]
     half_band = np.maximum(blobs.height[marks] / 2, 0.1 * unit)
-    for chain in groups(_chains(blobs, marks, 1.3 * unit, half_band, barriers.view(bool))):
+    # Typed dots stand far apart, while long dashes that do are the values of neighbouring cells.
+    reach = unit * np.select([blobs.width[marks] < 0.42 * unit, blobs.width[marks] < 0.9 * unit], [2.2, 1.3], 0.8)
+    for chain in groups(_chains(blobs, marks, reach, half_band, barriers.view(bool))):
         row = marks[chain][np.argsort(blobs.x0[marks[chain]])]
         if len(row) >= SHORTEST_LEADER and blobs.x1[row[-1]] - blobs.x0[row[0]] > unit:
             steps = np.diff(blobs.x0[row] + blobs.x1[row]) / 2

@@ -20,7 +20,7 @@ def name_mark(phrase: Phrase) -> str | None:
         return None
     widths, heights = (phrase.glyphs[:, 2:] - phrase.glyphs[:, :2]).T / phrase.unit
     solid = _solid(phrase, 0.3)
-    inked_rows = solid.any(axis=1)
+    inked_rows = np.asarray(solid.any(axis=1))
     if not inked_rows[1:-1].all():
         if len(widths) == 1 and widths[0] < 0.33 and height < 0.85 and inked_rows.mean() < 0.72:
             return ":"

@@ -32,6 +32,7 @@ class Transcript:
         self._zoom = BLURRED if ink.scale[0] > 1 else QUICK
         self._phrases = phrases = find_phrases(ink)
         self._phrase_boxes = np.array([phrase.box for phrase in phrases])
+        self._baselines = np.array([phrase.baseline for phrase in phrases if phrase.width >= LONE_GLYPH * ink.unit])
         self._pitch = typewriter_pitch(phrases, ink.unit)
         self.readings: list[Reading] = []
         self._dots: list[Reading] = []  # held back, as they may be dirt
@@ -82,16 +83,20 @@ class Transcript:
         if not empty_cells or len(self._dots) > 3 + 0.3 * len(self.readings):
             return  # so many are dirt
         cells, unit = np.array(empty_cells), self._ink.unit
-        baselines = np.array([word.phrase.baseline for word in self.readings])
         for dots in self._dots:
             _, top, _, bottom = dots.phrase.box
             box = self.box_of(dots.phrase)
             is_inside = ((cells[:, :2] <= box[:2]) & (cells[:, 2:] >= box[2:])).all(axis=1).any()
-            if is_inside and bottom - top >= 0.12 * unit and (np.abs(baselines - bottom) <= 0.1 * unit).any():
+            if is_inside and bottom - top >= 0.12 * unit and self._rests_on_a_line(dots.phrase):
                 self.readings.append(dots)
+
+    def _rests_on_a_line(self, mark: Phrase) -> bool:
+        return bool((np.abs(self._baselines - mark.box[3]) <= 0.1 * mark.unit).any())
 
     def _add(self, phrase: Phrase) -> None:
         mark = name_mark(phrase)
+        if mark == "•" and phrase.width < 0.42 * phrase.unit and self._rests_on_a_line(phrase):
+            mark = "."
         if mark and mark.startswith("."):
             self._dots.append(_named(phrase, mark, DOTS_CONFIDENCE))
             return
