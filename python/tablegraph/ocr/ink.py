@@ -98,7 +98,9 @@ def _contrast(image: Image, unit: float, is_inverted: bool = False) -> Image:
 def _light_text_zones(image: Image, unit: float) -> Flags | None:
     """Where the text is lighter than its fill, if anywhere."""
     tinted = image < int(0.72 * image.max())
-    if not morph(tinted, cv2.MORPH_ERODE, 1.5 * unit, 0.25 * unit).any():
+    window = int(2 * unit), int(1.5 * unit)
+    tinted_share = cv2.blur(tinted * np.uint8(255), window)
+    if tinted_share.max() < 0.58 * 255:
         return None
     bright = Blobs(~tinted)
     is_thick = bright.overlap(morph(~tinted, cv2.MORPH_ERODE, 0.8 * unit, 0.8 * unit)) > 0
@@ -112,8 +114,7 @@ def _light_text_zones(image: Image, unit: float) -> Flags | None:
     deviation[np.abs(deviation) < 35] = 0
     lighter = cv2.blur(deviation, (int(4 * unit), int(1.5 * unit))) > 2
     # That vote fails on a fill hardly higher than its text, but there the letters are bright islands.
-    window = int(2 * unit), int(1.5 * unit)
-    tint = cv2.divide(cv2.blur(image * tinted, window), cv2.blur(tinted * np.uint8(255), window), scale=255)
+    tint = cv2.divide(cv2.blur(image * tinted, window), tinted_share, scale=255)
     islands = letters & fills & (cv2.subtract(image, tint) > 70) & (image > int(0.82 * image.max()))
     islands &= cv2.blur(islands * np.uint8(255), window) > 8
     return fills & morph((lighter & fills) | islands, cv2.MORPH_DILATE, 0.7 * unit, 0.7 * unit).view(bool)

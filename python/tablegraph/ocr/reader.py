@@ -48,12 +48,19 @@ class WordReader:
         prefer_common_script(transcript.readings)
         settle_columns(list(columns.values()))
         words = transcript.words()
-        return table if words == first_words else predict(image, words)
+        return predict(image, words) if _differ(first_words, words) else table
 
     def is_upside_down(self, image: Image) -> bool:
         """True only if a sample of the text reads clearly better when turned."""
         phrases = sample_phrases(image)
         return not looks_upright(phrases) and reads_better_turned(phrases, self._recogniser)
+
+
+def _differ(first: list[Word], second: list[Word]) -> bool:
+    return len(first) != len(second) or any(
+        before.text != after.text or abs(before.confidence - after.confidence) > 0.05
+        for before, after in zip(first, second, strict=True)
+    )
 
 
 def _readings_by_cell(table: Table, transcript: Transcript) -> dict[int, list[Reading]]:

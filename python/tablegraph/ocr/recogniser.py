@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from importlib.metadata import distribution
+from itertools import groupby
 from typing import NamedTuple
 
 import cv2
@@ -89,16 +90,17 @@ class Recogniser:
         return self._session.run(None, {"x": np.repeat(shades[None, None], 3, axis=1)})[0][0]
 
     def _decode(self, probabilities: NDArray[np.float32], places: NDArray) -> list[Character]:
-        best = probabilities.argmax(axis=1)
+        best = probabilities.argmax(axis=1).tolist()
         characters: list[Character] = []
         after_space = None
-        for run in np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1):
-            choice = best[run[0]]
+        for choice, steps in groupby(range(len(best)), key=best.__getitem__):
             if self._alphabet[choice] == " ":
                 after_space = True
             elif choice:
-                frame = probabilities[run[np.argmax(probabilities[run, choice])]]
-                characters.append(Character(self._candidates(frame), float(places[run].mean()), after_space))
+                run = list(steps)
+                frame = probabilities[run[probabilities[run, choice].argmax()]]
+                x = float(places[run[0]] + places[run[-1]]) / 2
+                characters.append(Character(self._candidates(frame), x, after_space))
                 after_space = False
         if not characters:
             step = int(probabilities[:, 1:-1].max(axis=1).argmax())
@@ -107,9 +109,10 @@ class Recogniser:
 
     def _candidates(self, frame: NDArray[np.float32]) -> dict[str, float]:
         printing = frame[1:-1]  # neither the blank nor the space
-        likely = np.flatnonzero(printing >= FAINTEST_CANDIDATE).tolist() or [int(printing.argmax())]
-        likely = sorted(likely, key=printing.__getitem__)[-MOST_CANDIDATES:]
-        return {self._alphabet[index + 1]: float(printing[index]) for index in likely}
+        likely = (printing >= min(FAINTEST_CANDIDATE, printing.max())).nonzero()[0]
+        likely = likely[printing[likely].argsort()[-MOST_CANDIDATES:]]
+        chances = zip(likely.tolist(), printing[likely].tolist(), strict=True)
+        return {self._alphabet[index + 1]: chance for index, chance in chances}
 
 
 def _crowding(phrase: Phrase) -> float:
