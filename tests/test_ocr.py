@@ -92,7 +92,7 @@ def test_boxes_are_tight_around_single_words():
 
 
 def test_signs_and_lone_marks_get_words():
-    rows = [["Design", "•", "x"], ["Error 2", "4.1 ±0.3", ":"], ["Phase 3", "III", ".."], ["Tested", "", "="]]
+    rows = [["– Design", "•", "x"], ["Error 2", "4.1 ±0.3", ":"], ["Phase 3", "III", ".."], ["Tested", "", "="]]
     sheet = Sheet(rows)
     x, y = sheet.box(3, 1)[:2]
     sheet.pen.line([(x + 10, y + 17), (x + 15, y + 23), (x + 25, y + 9)], fill=0, width=2)
@@ -124,6 +124,13 @@ def test_a_short_rule_under_a_digit_is_no_dash():
 def test_no_word_crosses_a_rule_between_tight_cells():
     rows = [["1234", "5678", "9012"], ["3456", "7890", "2345"]]
     assert Sheet(rows, ruled=True, cell_width=2.7).read() == rows
+
+
+def test_a_heading_above_a_rule_keeps_its_thin_letters():
+    sheet = Sheet([["Million", ""], ["", ""], ["", ""]])
+    x = sheet.box(0, 0)[0] + 5 + sheet.font.getlength("Mi") + 2
+    sheet.pen.line([(x, sheet.box(1, 0)[1] - 4), (x, sheet.box(2, 0)[3])], fill=0, width=2)
+    assert sheet.read() == sheet.rows
 
 
 def test_light_text_on_a_dark_row_and_dark_text_on_a_shaded_one():

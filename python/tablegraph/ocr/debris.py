@@ -38,17 +38,18 @@ def _count_nearby(blobs: Blobs, counted: Flags, unit: float) -> np.ndarray:
 
 
 def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags:
-    """Low phrases that are on no line of text and in line with rules or dust: the remains of a hairline."""
+    """Low phrases that are on no line of text and are among dirt or in line with the remains of a hairline."""
     is_low = phrases[:, 3] - phrases[:, 1] < SMALLEST_LETTER * unit
     is_text_row = np.zeros(len(other_ink), bool)
     for _, top, _, bottom in phrases[~is_low].tolist():
         is_text_row[top + 1 : bottom - round(0.2 * unit)] = True
     is_stray = np.zeros(len(phrases), bool)
     reach = round(8 * unit)
+    is_dirty = np.sum((phrases[:, 2:] - phrases[:, :2]).max(axis=1) < 0.28 * unit) >= 10
     for index in np.flatnonzero(is_low):
         x0, y0, x1, y1 = phrases[index].tolist()
         beside = other_ink[max(0, y0 - 2) : y1 + 2, max(0, x0 - reach) : x1 + reach]
-        is_stray[index] = not is_text_row[(y0 + y1) // 2] and np.count_nonzero(beside) > 3
+        is_stray[index] = not is_text_row[(y0 + y1) // 2] and (is_dirty or np.count_nonzero(beside) > 3)
     return is_stray
 
 
@@ -63,6 +64,7 @@ def is_debris(text: str, confidence: float, box: tuple[int, int, int, int], pict
         return True
     if is_doubtful and len(Blobs(picture > picture.max() // 2)) > 3 + 3 * len(text) + 2 * width:
         return True  # a patch of halftone
+    is_smudge = len(text) < 3 and picture.max() < 0.45 * ink.darkness
     is_scratch = width < 0.27 and confidence < 0.45
-    is_dirt = confidence < 0.6 and (picture.max() < 0.45 * ink.darkness or height < SMALLEST_LETTER or is_scratch)
+    is_dirt = confidence < 0.6 and (is_smudge or height < SMALLEST_LETTER or is_scratch)
     return is_dirt or bool(NOT_TEXT.fullmatch(text))

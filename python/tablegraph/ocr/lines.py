@@ -59,6 +59,11 @@ def find_lines(blobs: Blobs, kept: Flags, walls: Flags, unit: float) -> Indices:
     loose = marks[line_of[marks] == 0]
     line_of[_underlines(blobs, marks[blobs.width[marks] > 1.1 * unit], letters, unit)] = 0
     loose = np.setdiff1d(loose, _underlines(blobs, loose, letters, unit))
+    underscores = loose[(blobs.width[loose] > 2 * blobs.height[loose]) & (blobs.width[loose] < 1.1 * unit)]
+    line_of[underscores] = zones[
+        np.maximum(blobs.middle[underscores] - round(0.3 * unit), 0), blobs.centre[underscores]
+    ]
+    loose = loose[line_of[loose] == 0]
     line_of[loose] = line_of.max(initial=0) + _chains(blobs, loose, 0.6 * unit, np.full(len(loose), 0.42 * unit), walls)
     return line_of
 

@@ -20,12 +20,12 @@ def find_rules(ink: Ink) -> tuple[Flags, Flags]:
     beside_level = morph(horizontal, cv2.MORPH_DILATE, 3, 3)
     joins_rule = upright.overlap(beside_level) > 0
     is_bare = _contact(upright, ink.mask & ~horizontal, 5, 1) < 0.15 * upright.height
-    is_thin = upright.area < 0.2 * unit * upright.height
+    is_thin = upright.area < 0.27 * unit * upright.height
     is_rule = (upright.height > 4 * unit) | (is_bare & (joins_rule | (is_thin & (upright.height > 1.7 * unit))))
     vertical = upright.mask(is_rule)
     if ink.fill_edges.any():
         horizontal |= ink.fill_edges
-        vertical |= morph(ink.fill_edges, cv2.MORPH_OPEN, 1, unit).view(bool)
+        vertical |= ink.fill_edges & (morph(ink.fill_edges, cv2.MORPH_OPEN, 2 * unit, 1) == 0)
     return horizontal, vertical
 
 
@@ -42,8 +42,12 @@ def pieces_of_rules(blobs: Blobs, horizontal: Flags, vertical: Flags, unit: floa
     is_flat = (blobs.height <= 0.25 * unit) & (blobs.width > 2 * blobs.height)
     is_thin = blobs.width <= 0.25 * unit
     in_line = is_flat & (blobs.overlap(morph(horizontal, cv2.MORPH_DILATE, 5 * unit, 9)) > 0.9 * blobs.area)
-    in_line |= is_thin & (blobs.overlap(morph(vertical, cv2.MORPH_DILATE, 3, 3 * unit)) > 0.9 * blobs.area)
-    if is_thin.sum() >= 5:
-        stacks = morph(blobs.mask(is_thin), cv2.MORPH_DILATE, 3, 0.36 * unit)
-        in_line |= is_thin & (blobs.overlap(morph(stacks, cv2.MORPH_OPEN, 1, 4.5 * unit)) > 0.5 * blobs.area)
+    if is_thin.any():
+        # An l or a 1 in a heading may stand right above a rule, but has other letters beside it.
+        is_apart = blobs.overlap(morph(blobs.mask(~is_thin & ~is_flat), cv2.MORPH_DILATE, 1.1 * unit, 1)) == 0
+        stacks = morph(blobs.mask(is_thin) | vertical, cv2.MORPH_DILATE, 3, 0.36 * unit)
+        for length, suspects in ((6, is_thin), (2.2, is_thin & is_apart)):
+            in_line |= suspects & (blobs.overlap(morph(stacks, cv2.MORPH_OPEN, 1, length * unit)) > 0.5 * blobs.area)
+        near_rule = blobs.overlap(morph(vertical, cv2.MORPH_DILATE, 3, 3 * unit)) > 0.9 * blobs.area
+        in_line |= is_thin & is_apart & near_rule
     return is_fringe | in_line

@@ -9,6 +9,7 @@ from tablegraph.ocr.phrases import Phrase
 from tablegraph.ocr.recogniser import Character
 
 SAME_IN_BOTH_CASES = set("COSUVWXZ")
+DAGGER_LOOKALIKES = set("t+十↑")
 TICK_LOOKALIKES = set("vV√∨✓✔yY/JL")
 
 
@@ -36,12 +37,15 @@ def name_mark(phrase: Phrase) -> str | None:
 
 
 def correct_signs(phrase: Phrase, characters: list[Character]) -> list[Character]:
-    """The characters, with ticks, ±, Roman numerals and lone letters put right where the ink shows them."""
+    """The characters, with ticks, daggers, ±, Roman numerals and lone letters put right where the ink shows them."""
     _, top, _, bottom = phrase.box
     height = (bottom - top) / phrase.unit
     first = characters[0]
-    if len(characters) == len(phrase.glyphs) == 1 and first.text in TICK_LOOKALIKES and _is_tick(phrase):
-        return [first.as_text("✓")]
+    if len(characters) == len(phrase.glyphs) == 1:
+        if first.text in TICK_LOOKALIKES and _is_tick(phrase):
+            return [first.as_text("✓")]
+        if first.text in DAGGER_LOOKALIKES and _is_dagger(phrase):
+            return [first.as_text("†")]
     if len(characters) == len(phrase.glyphs) and sum(character.text.isalnum() for character in characters) == 1:
         heights = (phrase.glyphs[:, 3] - phrase.glyphs[:, 1]) / phrase.unit
         characters = [_in_its_case(*pair) for pair in zip(characters, heights, strict=True)]
@@ -86,6 +90,14 @@ def _is_tick(phrase: Phrase) -> bool:
     is_open_below_right = not solid[height * 2 // 3 :, -quarter:].any()
     left_starts_midway = 0.25 * height < left_top - right_top < 0.72 * height
     return bool(width > 0.6 * height and is_open_below_right and left_starts_midway)
+
+
+def _is_dagger(phrase: Phrase) -> bool:
+    """Tall, and below its crossbar a plain stem in the middle, where a t has a hook."""
+    solid = _solid(phrase, 0.3)
+    height, width = solid.shape
+    stem = solid[height // 2 + 1 :].any(axis=0)
+    return bool(height >= max(0.9 * phrase.unit, 1.5 * width) and stem.any() and not stem[0] and not stem[-1])
 
 
 def _is_bars(phrase: Phrase) -> bool:

@@ -115,7 +115,7 @@ class Transcript:
         start = 0
         while start < len(pieces):
             stop = start + 1
-            if characters := self._book.spell(pieces[start], baseline):
+            if characters := self._spell(pieces[start], baseline):
                 words += split_words(Reading(pieces[start], characters), self._pitch)
             else:
                 left = pieces[start].box[0]
@@ -123,13 +123,21 @@ class Transcript:
                     stop += 1
                 run = phrase.between(left, pieces[stop - 1].box[2])
                 for word in split_words(self._recognise(run, self._zoom), self._pitch):
-                    if (mark := name_mark(word.phrase)) in ("•", "■", "—", "–") and word.text != "_":
-                        is_raised = mark == "•" and word.phrase.box[3] < baseline - 0.42 * phrase.unit
-                        word = _named(word.phrase, "*" if is_raised else mark, 1.0)
                     self._book.learn(word, baseline)
                     words.append(word)
             start = stop
         return words
+
+    def _spell(self, piece: Phrase, baseline: float) -> list[Character] | None:
+        return self._spell_mark(piece, baseline) or self._book.spell(piece, baseline)
+
+    def _spell_mark(self, piece: Phrase, baseline: float) -> list[Character] | None:
+        """A bullet or a dash that stands between the words of a phrase."""
+        mark = name_mark(piece)
+        rise = (baseline - piece.box[3]) / piece.unit
+        if mark is None or mark not in "•■—–-" or (mark not in "•■" and rise <= 0):
+            return None
+        return _named(piece, "*" if mark == "•" and rise > 0.4 else mark, 1.0).characters
 
     def _recognise(self, phrase: Phrase, zoom: Zoom) -> Reading:
         reading = weigh_shapes(Reading(phrase, self._recogniser.read(phrase, zoom)))
@@ -151,6 +159,8 @@ class Transcript:
         return self._phrases[after[x0[after].argmin()]] if len(after) else None
 
     def _should_join(self, piece: Phrase, run_start: int, previous: Phrase, baseline: float) -> bool:
+        if self._spell_mark(piece, baseline):
+            return False
         if previous.box[2] - run_start < LONE_GLYPH * piece.unit:
             return True  # a lone glyph needs context
         fits = piece.box[2] - run_start < LONGEST_RUN * piece.unit or piece.width < LONE_GLYPH * piece.unit

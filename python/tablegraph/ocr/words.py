@@ -82,7 +82,11 @@ def _narrowest_space(before: Character, after: Character, unit: float, pitch: fl
         return 0.8 * unit  # ideographs and their punctuation stand loosely
     # Figures all take the same room, so the narrow ones leave gaps inside a number.
     slack = 0.12 * pair.count("1") + 0.06 * FIGURES.issuperset(pair)
-    slack += 0.2 * (after.text in ",;)" or ("." in pair and FIGURES.issuperset(pair) and not after.after_space))
+    slack += 0.2 * (
+        after.text in ",;)"
+        or (after.text == "." and before.text.isalpha())
+        or ("." in pair and FIGURES.issuperset(pair) and not after.after_space)
+    )
     return unit * (NARROWEST_SPACE[after.after_space] + slack)
 
 
