@@ -17,7 +17,7 @@ from tablegraph.ocr.signs import name_mark
 from tablegraph.ocr.words import Reading, split_at_sure_spaces, split_words, typewriter_pitch
 from tablegraph_data.table import Box, Word
 
-LONGEST_RUN = 9  # units; the recogniser drops more letters from longer lines
+LONGEST_RUN = 9  # units; short, so that the rest of a line can be spelt from what a run teaches
 LONE_GLYPH = 1.2  # units of width
 UNSURE = 0.9
 DOTS_CONFIDENCE = 0.5
