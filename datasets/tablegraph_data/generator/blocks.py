@@ -13,6 +13,7 @@ from tablegraph_data.generator.text import BULLETS
 
 _LONG_WORD = re.compile(r"\b([^\W\d]{4,5})([^\W\d]{4,})")
 _LETTERS = re.compile(r"[^\W\d_]{3}|[\u0590-\u06ff\u3040-\ud7ff]{2}")
+_SCRIPTS = re.compile("[\ue000-\ue1ff]+")  # raised and lowered characters
 _SHARE_BEFORE = {"left": 0, "top": 0, "centre": 0.5, "middle": 0.5, "point": 0.5}  # else all spare room is before
 
 
@@ -22,6 +23,7 @@ class Line(NamedTuple):
     width: int  # with the indent
     top: int
     full: bool  # ended by wrapping
+    tab: int  # after its first word
 
 
 @dataclass(slots=True)
@@ -46,6 +48,12 @@ class Typesetter:
     def __init__(self, draft: Draft, look: Look, family: Family) -> None:
         self.draft, self.look = draft, look
         self.faces = {name: load_face(path, look.size, name == "bold") for name, path in family.items()}
+        is_small = look.small_heads and look.size > 12
+        self.faces["head"] = (
+            load_face(family[look.head_face], look.size, look.head_face == "bold", small=True)
+            if is_small
+            else self.faces[look.head_face]
+        )
         self.space = round(self.faces["regular"].space * look.word_space)
         self.leading = round(look.leading * look.size)
         self.numeric = self._numeric_columns()
@@ -73,7 +81,7 @@ class Typesetter:
         is_head = entry.row < draft.header_rows
         is_leaf = is_head and entry.colspan == 1 and entry.col > 0
         if is_head:
-            name = look.head_face
+            name = "head"
         elif entry.row in draft.sections or entry.row in draft.panels:
             name = look.section_face
         elif entry.row in draft.totals:
@@ -85,6 +93,8 @@ class Typesetter:
             text = text.replace("\n", " ")
         elif is_leaf and look.hyphenated_heads:
             text = _LONG_WORD.sub("\\1-\n\\2", text)
+        if look.scripts_apart:
+            text = _SCRIPTS.sub(r" \g<0> ", text)
         face = self.faces[name]
         paragraphs = [[face.stamp(word) for word in paragraph.split()] for paragraph in text.splitlines()]
         align = _SHARE_BEFORE.get(self._align(entry, is_head), 1)
@@ -104,6 +114,8 @@ class Typesetter:
             if entry.col:
                 return "centre" if self.numeric[entry.col] or entry.row in self.draft.panels else column
             return "right" if entry.row in self.draft.totals else "left"
+        if entry.row in self.draft.totals and look.total_align and not entry.col:
+            return look.total_align
         if not is_head or look.head_align == "column":
             return column
         if look.ruling.columns == "all" or (look.head_align == "centre" and (entry.col or look.size % 3 == 0)):
@@ -121,14 +133,19 @@ class Typesetter:
         return look.body_valign
 
     def _width(self, stamps: list[Stamp]) -> int:
-        return sum([stamp.width for stamp in stamps]) + self.space * (len(stamps) - 1)
+        return sum([stamp.width for stamp in stamps]) + self.space * (len(stamps) - 1) + self.tab(stamps)
+
+    def tab(self, stamps: list[Stamp]) -> int:
+        """The extra space after a paragraph's first word, if that is a bullet."""
+        is_item = len(stamps) > 1 and stamps[0].text in BULLETS and not stamps[1].text[0].isdigit()
+        return round(self.look.bullet_tab * self.look.size) if is_item else 0
 
     def _hanging(self, block: Block, stamps: list[Stamp]) -> int:
         """The indent of a paragraph's later lines."""
         if block.is_head or block.align:
             return 0
         if len(stamps) > 1 and stamps[0].text in BULLETS:
-            return stamps[0].width + self.space
+            return stamps[0].width + self.space + self.tab(stamps)
         return round(self.look.hanging * self.look.size)
 
     def width_within(self, block: Block, limit: float) -> int:
@@ -140,20 +157,24 @@ class Typesetter:
 
     def wrap(self, block: Block, room: int) -> None:
         if block.turned or (block.width <= room and len(block.paragraphs) == 1):
-            block.lines = [Line(block.paragraphs[0], block.indent, block.width, 0, False)]
+            block.lines = [
+                Line(block.paragraphs[0], block.indent, block.width, 0, False, self.tab(block.paragraphs[0]))
+            ]
             block.height = block.width if block.turned else self.leading
             return
         spaced = not (block.is_head or self.numeric[block.entry.col])
         top, paragraph_gap = 0, round(self.look.paragraph_gap * self.look.size) * spaced
+        is_boxed = block.is_head and self.look.ruling.levels == "full" and self.look.ruling.columns == "all"
+        leading = self.leading + round(self.look.head_leading * self.look.size) * is_boxed
         for stamps in block.paragraphs:
-            indent, start = block.indent, 0
-            width = indent - self.space
+            indent, start, tab = block.indent, 0, self.tab(stamps)
+            width = indent - self.space + tab
             for index, stamp in enumerate(stamps):
                 if index > start and width + self.space + stamp.width > room:
-                    block.lines.append(Line(stamps[start:index], indent, width, top, True))
-                    indent, start, top = block.indent + self._hanging(block, stamps), index, top + self.leading
-                    width = indent - self.space
+                    block.lines.append(Line(stamps[start:index], indent, width, top, True, tab))
+                    indent, start, top = block.indent + self._hanging(block, stamps), index, top + leading
+                    width, tab = indent - self.space, 0
                 width += self.space + stamp.width
-            block.lines.append(Line(stamps[start:], indent, width, top, False))
+            block.lines.append(Line(stamps[start:], indent, width, top, False, tab))
             block.height = top + self.leading
-            top = block.height + paragraph_gap
+            top += leading + paragraph_gap

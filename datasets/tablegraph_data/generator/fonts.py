@@ -115,8 +115,9 @@ class Stamp(NamedTuple):
 class Face(dict[str, Stamp]):
     """One font at one size; as a mapping, its glyphs, drawn on first use."""
 
-    def __init__(self, path: Path, size: int, bold: bool) -> None:
-        self.path, self.size, self.bold = path, size, bold
+    def __init__(self, path: Path, size: int, bold: bool, small: bool) -> None:
+        """`small` glyphs stand on the same lines as full-sized ones."""
+        self.path, self.size, self.bold = path, round(0.83 * size) if small else size, bold
         self.baseline = size
         self.height = size + round(0.3 * size) + 1
         self.space = max(2, round(_font(path, size, bold).getlength(" ")))
@@ -158,5 +159,5 @@ class Face(dict[str, Stamp]):
 
 
 @lru_cache(maxsize=384)
-def load_face(path: Path, size: int, bold: bool) -> Face:
-    return Face(path, size, bold)
+def load_face(path: Path, size: int, bold: bool, small: bool = False) -> Face:
+    return Face(path, size, bold, small)

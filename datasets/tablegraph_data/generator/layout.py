@@ -184,7 +184,7 @@ class _Arranger:
                 y -= stamp.width + self.setter.space
             return
         top += round(self.setter.leading / 2 + 0.3 * self.em) - face.baseline
-        for stamps, indent, width, line_top, full in block.lines:
+        for stamps, indent, width, line_top, full, tab in block.lines:
             x = left + indent + (right - left - width) * block.align
             space: float = self.setter.space
             if block.point is not None:
@@ -199,4 +199,4 @@ class _Arranger:
                 x, stamps = x + stamps[0].width + space, stamps[1:]
             for stamp in stamps:
                 words.append(Placed(stamp, int(x), top + line_top, index))
-                x += stamp.width + space
+                x, tab = x + stamp.width + space + tab, 0

@@ -27,6 +27,8 @@ OPEN_COLUMNS = Ruling("tb", "full", "full", "", "all")
 BOXED_HEAD = Ruling("tb", "full", "full", "", "head")
 UPRIGHTS = Ruling(columns="all")
 COLUMN_GROUPS = Ruling("tb", "full", "spans", "groups", "groups")
+BOXED_GROUPS = Ruling("tblr", "full", "", "", "groups")
+BARE_COLUMNS = Ruling("tblr", "full", "", "all", "all")
 CROSS = Ruling(head="full", columns="stub")
 ROWS = Ruling("tb", "full", "full", "all")
 OPEN_ROWS = Ruling("b", "full", "spans", "all")
@@ -41,7 +43,7 @@ UNDERLINED = Ruling(head="words", levels="spans")
 NO_RULES = Ruling()
 PARTIAL_RULINGS = (
     *(COLUMNS, OPEN_COLUMNS, BOXED_HEAD, UPRIGHTS, COLUMN_GROUPS, CROSS, ROWS, OPEN_ROWS, BOXED_ROWS, BOOK),
-    *(BARE_BOOK, BOOK_GROUPS, BOX, HEAD_RULE, NO_RULES, NO_RULES),
+    *(BOXED_GROUPS, BARE_BOOK, BOOK_GROUPS, BOX, HEAD_RULE, NO_RULES, NO_RULES),
 )
 
 
@@ -57,8 +59,12 @@ def _one_in(count: int) -> Any:
 class Look:
     """Each trait lists the options that it takes where a style has no preference."""
 
-    ruling: Ruling = _usually(*PARTIAL_RULINGS, *[GRID] * 5, OPEN_GRID, GROUP_GRID, BOOK, LEDGER, UNDERLINED)
+    ruling: Ruling = _usually(
+        *PARTIAL_RULINGS, *[GRID] * 5, OPEN_GRID, GROUP_GRID, BARE_COLUMNS, BOOK, LEDGER, UNDERLINED
+    )
     rule_shade: int = _usually(0, 0, 0, 0, 40, 90, 150, 200)
+    rule_weight: float = _usually(1, 1, 1, 1, 2)
+    open_stub: bool = _one_in(12)  # the rules between rows leave out the stub
     rule_pattern: str = _usually(*["solid"] * 18, "dashed", "dotted")
     major_rules: str = _usually("thin", "thin", "thin", "thin", "thick", "thick", "double")  # frame and header
     total_rules: str = _usually("", "", "full", "values")
@@ -67,6 +73,8 @@ class Look:
 
     font: str = _usually("serif", "serif", "serif", "sans", "sans", "sans", "sans", "narrow", "wide", "mono")
     size: int = _usually(11, 12, 12, 13, 13, 14, 15, 16, 18)  # in pixels
+    small_heads: bool = _one_in(4)
+    scripts_apart: bool = _one_in(3)  # raised and lowered figures are words of their own
     head_face: str = _usually("bold", "bold", "bold", "regular", "regular", "italic")
     stub_face: str = _usually(*["regular"] * 10, "bold", "italic")
     section_face: str = _usually("bold", "bold", "regular", "regular", "italic")
@@ -79,6 +87,7 @@ class Look:
     text_align: str = _usually("left", "left", "left", "left", "centre")
     number_align: str = _usually("right", "right", "point", "point", "point_right", "centre", "centre", "left")
     section_align: str = _usually("left", "left", "left", "across", "across", "centre")
+    total_align: str = _usually(*[""] * 6, "right", "centre")
     odd_align: str = _usually(*[""] * 14, "left", "centre", "right")  # of every third column
     wobble: float = _usually(*[0] * 15, 0.25)  # in spaces
     justified: bool = _one_in(10)
@@ -90,6 +99,7 @@ class Look:
     right_to_left: bool = _usually(False)
 
     leading: float = _usually(1.05, 1.12, 1.15, 1.2, 1.2, 1.3)
+    head_leading: float = _usually(0, 0, 0, 0, 0, 0, 0.25, 0.6)  # added, where rules show what belongs together
     row_gap: float = _usually(0, 0, 0, 0, 0.1, 0.1, 0.2, 0.3, 0.45, 0.6, 0.9, 1.3)
     group_gap: float = _usually(0, 0, 0, 0.5, 1.2)
     paragraph_gap: float = _usually(0, 0, 0, 0.3, 0.7)
@@ -107,6 +117,7 @@ class Look:
     heads_wrap_early: bool = _one_in(3)
     indent: float = _usually(0.6, 1, 1, 1.5, 2)
     hanging: float = _usually(0, 0, 0.6, 1, 1.5)
+    bullet_tab: float = _usually(0, 0, 0.5, 1, 1.6)  # added to the space after a bullet
     detached_signs: bool = _usually(True, True, False)
     leader: str = _usually(*[""] * 30, ".", ". ")
 

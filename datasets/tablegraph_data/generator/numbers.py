@@ -87,7 +87,9 @@ class Numbers:
         form = self.dice.pick(
             ("{} mg", "{} km", "{} years", "{} MB", "{} million", "> {}", "{} x {}", "{} m ({} ft)", "{} / {}", "{}:{}")
         )
-        return lambda: form.format(figure(), figure())
+        if self.dice.chance(0.15):
+            form = self.dice.pick(("{}\n({})", "{}-{}\n({}-{})"))  # the same in other units
+        return lambda: form.format(figure(), figure(), figure(), figure())
 
     def ticks(self) -> Column:
         dice = self.dice

@@ -128,9 +128,13 @@ def _with_leaders(dice: Dice, draft: Draft, look: Look, layout: Layout) -> tuple
     kind = dice.pick(("ink", "ink", "runs", "dots"))
     if kind == "ink":
         return layout.words, leaders
+    unread: list[Placed] = []
     if kind == "dots" and step > dot.width and sum(len(run.stamp.text) for run in leaders) <= _MOST_SINGLE_DOTS:
         leaders = [Placed(dot, x, run.y, run.entry) for run in leaders for x in range(run.x, stop, step)]
-    return sorted(layout.words + leaders, key=lambda word: word.entry), []
+        share = dice.pick((1, 1, 0.3))  # OCR often reads only some of the dots
+        read = [dice.chance(share) for _ in leaders]
+        leaders, unread = ([dot for dot, got in zip(leaders, read, strict=True) if got == wanted] for wanted in (1, 0))
+    return sorted(layout.words + leaders, key=lambda word: word.entry), unread
 
 
 def _neighbours(dice: Dice, layout: Layout, em: int, margins: list[int]) -> list[Placed]:

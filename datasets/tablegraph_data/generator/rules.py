@@ -36,7 +36,8 @@ class Backdrop:
         self.page, self.draft, self.look, self.layout = page, draft, look, layout
         self.left, self.top = left, top
         self.xs, self.ys = [x + left for x in layout.xs], [y + top for y in layout.ys]
-        self.width = max(1, round(look.size / 15))
+        has_room = look.row_gap > 0.25 and look.column_gap > 0.7
+        self.width = max(1, round(look.size / 15 * (look.rule_weight if has_room else 1)))
         self.fills = row_fills(draft, look)
         self.spans = shown_spans(draft, look, layout)
 
@@ -85,7 +86,8 @@ class Backdrop:
                 starts_group = ruling.rows == "groups" and row in draft.group_starts and row > draft.header_rows
                 ruled = ruling.rows == "all" or starts_group or (row in draft.totals and look.total_rules == "full")
             if ruled:
-                self._across(ys[row], xs[0], xs[-1])
+                is_open = look.open_stub and ruling.columns and not draft.group_starts and row > head
+                self._across(ys[row], xs[1 if is_open else 0], xs[-1])
         cols = set(range(1, draft.cols)) if ruling.columns in ("all", "head") else {1} if ruling.columns else set()
         if ruling.columns == "groups":
             spanners = [entry for entry in draft.entries if entry.row == 0 and entry.colspan > 1]

@@ -40,7 +40,7 @@ class GeneratorConfig(BaseModel):
     word_boxes: Literal["mixed", "tight", "line", "ocr"] = "mixed"
     scan_share: Share = 0.4  # tables that are tilted, blurred, speckled and so on
     ocr_fault_share: Share = 0.25  # tables with missed, split, merged, stray or misread words
-    scale: float = Field(1.0, ge=1, le=4)  # 1 sets text at 11 to 18 px
+    scale: float = Field(default=1.0, ge=1, le=4)  # 1 sets text at 11 to 18 px
 
     @field_validator("styles")
     @classmethod

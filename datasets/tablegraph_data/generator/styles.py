@@ -89,11 +89,11 @@ RECORDS = Recipe(
     total_share=0.1,
 )
 
-_RULED = (*[rules.GRID] * 8, rules.GROUP_GRID, rules.COLUMNS, rules.OPEN_GRID, rules.ROWS)
+_RULED = (*[rules.GRID] * 8, rules.GROUP_GRID, rules.COLUMNS, rules.OPEN_GRID, rules.ROWS, rules.BARE_COLUMNS)
 _SCREEN: Traits = {"font": ("sans", "sans", "sans", "wide"), "rule_shade": (120, 170, 200), "major_rules": ("thin",)}
 _PAPER: Traits = {
     **dict.fromkeys(("head_fill", "stripe_fill", "body_fill", "column_fill"), (255,)),
-    **dict.fromkeys(("turned_heads", "hyphenated_heads", "justified"), (False,)),
+    **dict.fromkeys(("turned_heads", "hyphenated_heads", "justified", "open_stub"), (False,)),
     **dict.fromkeys(("head_valign", "group_valign"), ("middle",)),
     **dict.fromkeys(("text_width", "head_width"), (40,)),
     "spanner_align": ("centre",),
@@ -149,7 +149,7 @@ STYLES = {
         special.side_by_side(STATISTICS),
         {
             "ruling": (rules.BOOK, rules.OPEN_COLUMNS, rules.BOXED_HEAD, rules.COLUMNS, rules.GRID, rules.HEAD_RULE)
-            + (rules.COLUMN_GROUPS, rules.BOOK),
+            + (rules.COLUMN_GROUPS, rules.BOXED_GROUPS, rules.BOOK),
             "number_align": ("right", "right", "point", "point_right"),
             "head_valign": ("bottom", "bottom", "middle"),
             "body_valign": ("bottom", "bottom", "top", "middle"),
@@ -176,17 +176,19 @@ STYLES = {
         special.side_by_side(MIXED),
         {
             "ruling": (rules.BOOK, rules.BOOK, rules.UNDERLINED, rules.UNDERLINED, rules.NO_RULES, rules.NO_RULES)
-            + (rules.HEAD_RULE, rules.LEDGER, rules.BARE_BOOK, rules.COLUMNS),
+            + (rules.HEAD_RULE, rules.LEDGER, rules.BARE_BOOK, rules.COLUMNS, rules.BOXED_GROUPS),
             "font": ("mono",),
             **dict.fromkeys(("head_face", "section_face", "total_face", "stub_face"), ("regular",)),
             **dict.fromkeys(("head_fill", "stripe_fill", "section_fill"), (255,)),
+            "small_heads": (False,),
+            "word_space": (1, 1, 1, 1.3),
             "rule_pattern": ("solid", "solid", "dashed"),
             "rule_shade": (0,),
             "number_align": ("point", "point", "left"),
             "body_valign": ("top", "top", "bottom"),
             "leading": (1.05, 1.15, 1.25, 1.5),
             "row_gap": (0, 0, 0, 0.6, 1.2, 1.2),
-            "column_gap": (1.2, 1.8, 2.4, 3.6),
+            "column_gap": (0.6, 1.2, 1.8, 2.4, 3.6),
             "text_width": (11, 14, 18, 24),
             "hanging": (0, 0.6, 1.2),
             "hyphenated_heads": (True, False, False, False, False, False),

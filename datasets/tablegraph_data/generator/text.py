@@ -70,6 +70,8 @@ class Writer:
             return self.noted(dice.pick(self.topic.heads))
         text = self.head_case(self.words(dice.between(1, longest)))
         unit = dice.pick(self.topic.units)
+        if longest > 1 and dice.chance(0.06):
+            text += dice.pick((":\n", "\n", " /\n")) + dice.pick((self.date(0), self.head_case(self.words(2))))
         if len(unit) < 15 and dice.chance(0.25):
             text += dice.pick(" \n") + unit
         return self.noted(text)
@@ -86,7 +88,9 @@ class Writer:
         dice = self.dice
         day, month, year = dice.between(1, 31), dice.between(1, 12), dice.between(1975, 2030)
         name = vocabulary.MONTHS[month - 1]
+        forms: tuple[str, ...]
         forms = ("{n} {d}, {y}", "{d} {n} {y}", "{d:02}/{m:02}/{y}", "{y}-{m:02}-{d:02}", "{n:.3} {y}", "{d}.{m}.{y}")
+        forms += ("{n:.3} {d}", "{d} {n:.3} {y}")
         return forms[form].format(n=name, d=day, m=month, y=year)
 
     def labels(self) -> Column:
@@ -101,13 +105,13 @@ class Writer:
 
     def numbered_labels(self) -> Column:
         numbers, labels = count(1), self.labels()
-        form = self.dice.pick(("{}. {}", "{}) {}", "({}) {}", "1.{} {}", "Q{}. {}"))
+        form = self.dice.pick(("{}. {}", "{}) {}", "({}) {}", "1.{} {}", "Q{}. {}", "Case {}: {}"))
         return lambda: form.format(next(numbers), labels())
 
     def prose(self) -> Column:
         dice = self.dice
         longest, stop = dice.pick((5, 8, 12, 16, 26)), dice.pick(("", "."))
-        bullet = dice.pick(BULLETS) + " " if dice.chance(0.22) else ""
+        bullet = dice.pick(BULLETS) + " " if dice.chance(0.27) else ""
         counts = (1, 2, 2, 3, 4) if bullet else dice.pick(((1,), (1,), (1, 1, 1, 2), (1, 2, 3)))
         joint = "\n" if bullet or not stop or dice.chance(0.5) else " "
         longest = min(longest, 12) if len(counts) > 1 else longest
@@ -130,7 +134,7 @@ class Writer:
         )
 
     def dates(self) -> Column:
-        form = self.dice.between(0, 5)
+        form = self.dice.between(0, 7)
         return lambda: self.date(form)
 
     def years(self) -> Column:
