@@ -156,6 +156,14 @@ def test_a_speckled_bitonal_scan():
     assert sheet.read(is_paper.astype(np.uint8) * 255) == ROWS
 
 
+def test_a_scratch_makes_no_row_on_a_dirty_scan_while_a_clean_dash_is_kept():
+    sheet = Sheet([*ROWS, ["", "-", ""]])
+    assert sheet.read() == sheet.rows
+    for x in (5, 400):
+        sheet.pen.rectangle((x, 6, x + 1, 7), fill=0)
+    assert sheet.read() == [*ROWS, ["", "", ""]]
+
+
 def test_lines_that_touch_are_parted():
     sheet = Sheet([["", ""], ["", ""]], cell_width=9)
     for y, text in ((20, "Paging supper"), (38, "Hidden Liabilities")):

@@ -12,7 +12,7 @@ from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import SMALLEST_LETTER
 from tablegraph_data.table import Image
 
-NOT_TEXT = re.compile(r"[|¦丨]+|[-_=~.·…]{4,}|[_.,·…]+")  # typed rules, and what is left of leaders
+NOT_TEXT = re.compile(r"[|¦丨]+|[-_=~.·…ニェエー]{4,}|[_.,·…]+")  # typed rules, and what is left of leaders
 
 
 def noise(blobs: Blobs, ink: Ink) -> Flags:

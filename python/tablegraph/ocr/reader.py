@@ -39,6 +39,9 @@ class WordReader:
         for readings in cells.values():
             for reading in readings:
                 transcript.look_again(reading)
+        if min(table.shape) >= 3:
+            for line in _rows_and_columns(table, cells):
+                transcript.drop_if_dirt(line)
         transcript.accept_dots([cell.box for index, cell in enumerate(table.cells) if cell.box and index not in cells])
         columns = defaultdict(list)
         for index, readings in cells.items():
@@ -61,6 +64,14 @@ def _differ(first: list[Word], second: list[Word]) -> bool:
         before.text != after.text or abs(before.confidence - after.confidence) > 0.05
         for before, after in zip(first, second, strict=True)
     )
+
+
+def _rows_and_columns(table: Table, cells: dict[int, list[Reading]]) -> list[list[Reading]]:
+    lines: dict[tuple[str, int], list[Reading]] = defaultdict(list)
+    for index, readings in cells.items():
+        lines["row", table.cells[index].row] += readings
+        lines["column", table.cells[index].col] += readings
+    return list(lines.values())
 
 
 def _readings_by_cell(table: Table, transcript: Transcript) -> dict[int, list[Reading]]:

@@ -90,6 +90,14 @@ class Transcript:
             if is_inside and bottom - top >= 0.12 * unit and self._rests_on_a_line(dots.phrase):
                 self.readings.append(dots)
 
+    def drop_if_dirt(self, words: list[Reading]) -> None:
+        """Given all the words of a row or column, removes them if they are just a few specks' worth."""
+        is_dirty = len(self._dots) >= 2
+        if len(words) <= 3 and all(
+            len(word.text) <= 2 and (word.confidence < 0.6 or (is_dirty and word.text in "-–•:")) for word in words
+        ):
+            self.readings = [word for word in self.readings if word not in words]
+
     def _rests_on_a_line(self, mark: Phrase) -> bool:
         return bool((np.abs(self._baselines - mark.box[3]) <= 0.1 * mark.unit).any())
 
