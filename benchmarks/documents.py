@@ -25,7 +25,7 @@ import pypdfium2 as pdfium
 
 from tablegraph import Extractor
 from tablegraph.evaluation.levelling import level
-from tablegraph.evaluation.metrics import _neighbours
+from tablegraph.evaluation.metrics import neighbour_pairs
 from tablegraph.pages.boxes import areas, shared_area
 from tablegraph.pages.view import View, map_boxes
 from tablegraph_data.labels import read_labels
@@ -77,7 +77,7 @@ def overlap(first: Table, second: Table) -> float:
 
 def pooled_relations(tables: list[Table]) -> Counter:
     """Missed and invented tables count too, as their relations find no partner on the page."""
-    return Counter((table.page, pair) for table in tables for pair in _neighbours(level(table)).elements())
+    return Counter((table.page, pair) for table in tables for pair in neighbour_pairs(level(table)).elements())
 
 
 def score_document(extractor: Extractor, path: Path, as_scans: bool) -> Score:

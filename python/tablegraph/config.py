@@ -24,7 +24,7 @@ class _Section(BaseModel):
 
 class SourceConfig(_Section):
     source: str = Field(min_length=1)
-    weight: float = Field(1.0, gt=0)
+    weight: float = Field(default=1.0, gt=0)
     level_titles: bool = False
 
     @model_validator(mode="before")
@@ -48,35 +48,35 @@ Sources = Annotated[
 class DataConfig(_Section):
     train: Sources = [SourceConfig(source=SYNTHETIC)]
     validation: Sources = [SourceConfig(source=SYNTHETIC)]
-    validation_tables: int = Field(200, ge=1)
+    validation_tables: int = Field(default=200, ge=1)
     augment: bool = True
 
 
 class ModelConfig(_Section):
     graph: Literal["dgcnn", "gravnet", "dense"] = "dgcnn"
-    width: int = Field(64, ge=16, le=1024, multiple_of=8)
-    pair_width: int = Field(16, ge=4, le=256)
-    stages: int = Field(2, ge=1, le=8)
-    blocks: int = Field(2, ge=1, le=8)
-    neighbours: int = Field(8, ge=1, le=64)
+    width: int = Field(default=64, ge=16, le=1024, multiple_of=8)
+    pair_width: int = Field(default=16, ge=4, le=256)
+    stages: int = Field(default=2, ge=1, le=8)
+    blocks: int = Field(default=2, ge=1, le=8)
+    neighbours: int = Field(default=8, ge=1, le=64)
 
 
 class TrainingConfig(_Section):
-    max_steps: int | None = Field(None, ge=1)
-    max_minutes: float | None = Field(None, gt=0)
-    learning_rate: float = Field(4e-3, gt=0)
-    weight_decay: float = Field(0.03, ge=0)
-    warmup_steps: int = Field(50, ge=0)
-    decay_share: float = Field(0.7, gt=0, le=1)
-    batch_words: int = Field(1000, ge=1)
-    batches_per_step: int | None = Field(None, ge=1)
-    max_words: int = Field(192, ge=16)
-    memory_mb: int = Field(3500, ge=1800)
-    checkpoint_steps: int = Field(500, ge=1)
-    validation_steps: int = Field(1000, ge=1)
-    log_steps: int = Field(50, ge=1)
-    threads: int | None = Field(None, ge=1)
-    loaders: int | None = Field(None, ge=1)
+    max_steps: int | None = Field(default=None, ge=1)
+    max_minutes: float | None = Field(default=None, gt=0)
+    learning_rate: float = Field(default=4e-3, gt=0)
+    weight_decay: float = Field(default=0.03, ge=0)
+    warmup_steps: int = Field(default=50, ge=0)
+    decay_share: float = Field(default=0.7, gt=0, le=1)
+    batch_words: int = Field(default=1000, ge=1)
+    batches_per_step: int | None = Field(default=None, ge=1)
+    max_words: int = Field(default=192, ge=16)
+    memory_mb: int = Field(default=3800, ge=1)
+    checkpoint_steps: int = Field(default=500, ge=1)
+    validation_steps: int = Field(default=1000, ge=1)
+    log_steps: int = Field(default=50, ge=1)
+    threads: int | None = Field(default=None, ge=1)
+    loaders: int | None = Field(default=None, ge=1)
 
     @model_validator(mode="after")
     def _has_an_end(self) -> TrainingConfig:
@@ -88,7 +88,7 @@ class TrainingConfig(_Section):
 class Config(_Section):
     version: Literal[1] = 1
     run_dir: Path = Path("runs/default")
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     init_from: str | None = None
     data: DataConfig = DataConfig()
     generator: GeneratorConfig = GeneratorConfig()

@@ -6,7 +6,9 @@ import argparse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", default="base", metavar="FILE", help="a YAML file or a packaged config (default: base)")
+    parser.add_argument(
+        "--config", default="base", metavar="FILE", help="a YAML file or a packaged config (default: base)"
+    )
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="override one setting")
 
 

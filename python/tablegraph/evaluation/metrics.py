@@ -64,7 +64,7 @@ def mean_scores(scores: Iterable[dict[str, float]]) -> dict[str, float]:
     return {name: sum(column) / len(column) for name, column in values.items()}
 
 
-def _neighbours(grid: Grid) -> Counter[tuple[int, str, str]]:
+def neighbour_pairs(grid: Grid) -> Counter[tuple[int, str, str]]:
     characters = [cell.characters for cell in grid.cells]
     pairs = {
         (axis, before, after)
@@ -77,7 +77,7 @@ def _neighbours(grid: Grid) -> Counter[tuple[int, str, str]]:
 
 
 def _adjacency_f1(truth: Grid, predicted: Grid) -> float:
-    true, found = _neighbours(truth), _neighbours(predicted)
+    true, found = neighbour_pairs(truth), neighbour_pairs(predicted)
     if not true and not found:
         return _exact_match(truth, predicted)
     return 2 * (true & found).total() / (true.total() + found.total())

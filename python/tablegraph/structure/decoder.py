@@ -12,6 +12,7 @@ from tablegraph.structure.relations import overlapping
 
 _CERTAIN = 12.0  # no logit outvotes more than a few others
 _MAX_ADDED_LINES = 4
+_SPAN_COST = 0.5  # most cells span nothing, so each one that would is evidence against a border
 
 
 @dataclass
@@ -27,7 +28,7 @@ def decode(logits: Floats, header: Floats, boxes: Floats) -> Layout:
     """Lay out words by `logits` [relation, word, word]. Cells may still collide; `grid.settle` parts them."""
     logits = np.clip(np.nan_to_num(logits), -_CERTAIN, _CERTAIN).astype(np.float32)
     logits = (logits + logits.swapaxes(1, 2)) / 2
-    cell_of = cluster(logits[0])
+    cell_of = cluster(logits[0] + np.minimum(logits[1:], 0).sum(axis=0))  # a cell is also one row and one column
     members = _one_hot(cell_of)
     members /= members.sum(axis=0)
     between_cells = members.T @ logits[1:] @ members
@@ -77,7 +78,7 @@ def find_lines(logits: Floats, positions: Floats) -> tuple[Integers, Floats]:
     np.fill_diagonal(logits, 0)
     seeds = _seed_lines(logits, positions)
     spans = _improve(logits, np.repeat(seeds[:, None], 2, axis=1), seeds >= 0)
-    spans = _add_shared_lines(logits, spans)
+    spans = _add_shared_lines(logits, _merge_weak_lines(logits, spans))
 
     # A cell is judged against whole lines: one misplaced cell should not cast doubt on all its neighbours.
     lines, line_of = np.unique(spans[:, 0] * (spans.max() + 1) + spans[:, 1], return_inverse=True)
@@ -136,6 +137,23 @@ def _improve(logits: Floats, spans: Integers, placed: NDArray[np.bool_]) -> Inte
     return spans
 
 
+def _merge_weak_lines(logits: Floats, spans: Integers) -> Integers:
+    """Remove borders that part only a few doubtful cells and that the rest would have to span."""
+    while spans.max() > 0:
+        count = int(spans.max()) + 1
+        starting, ending = _one_hot(spans[:, 0], count)[:, 1:], _one_hot(spans[:, 1], count)[:, :-1]
+        crossing = (spans[:, :1] <= np.arange(count - 1)) & (spans[:, 1:] > np.arange(count - 1))
+        gain = (ending * (logits @ starting)).sum(axis=0) + _SPAN_COST * crossing.sum(axis=0)
+        if gain.max() <= 0:
+            break
+        spans = _improve(logits, spans - (spans > gain.argmax()), np.ones(len(spans), bool))
+    return spans
+
+
+def _fit(logits: Floats, spans: Integers) -> float:
+    return float((logits * overlapping(spans)).sum() / 2 - _SPAN_COST * np.diff(spans).sum())
+
+
 def _add_shared_lines(logits: Floats, spans: Integers) -> Integers:
     """Add lines that only spanning cells cover, as where two of them are staggered; seeding cannot find those."""
     for _ in range(_MAX_ADDED_LINES):
@@ -147,7 +165,7 @@ def _add_shared_lines(logits: Floats, spans: Integers) -> Integers:
         trial = spans + (spans >= line)
         trial[earlier, 1] = trial[later, 0] = line
         trial = _improve(logits, trial, np.ones(len(spans), bool))
-        if (logits * overlapping(trial)).sum() < (logits * overlapping(spans)).sum() + 4:
+        if _fit(logits, trial) < _fit(logits, spans) + 2:
             break
         spans = trial
     return spans

@@ -22,6 +22,7 @@ _PHRASE_GAP = 0.75  # units; wider than a space, narrower than most gutters
 # Each input's type and shape, without the batch axis. A name stands for a free size.
 INPUTS: dict[str, tuple[str, tuple[int | str, ...]]] = {
     "image": ("uint8", ("height", "width", 4)),  # darkness, word boxes, horizontal rules, vertical rules
+    "origin": ("float32", (2,)),  # where the table lies on the image; all tables of a batch share one
     "boxes": ("float32", ("words", 4)),
     "phrases": ("float32", ("words", 4)),  # the box of the run of words that each word stands in
     "traits": ("float32", ("words", 3 * TEXT_TRAITS + 41)),
@@ -65,6 +66,7 @@ def prepare(image: Image, frame: Frame, texts: Sequence[str]) -> Arrays:
     channels = cv2.merge([cv2.bitwise_not(canvas), word_mask, horizontal, vertical])
     return {
         "image": cv2.resize(channels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        "origin": np.zeros(2, np.float32),
         "boxes": boxes,
         "phrases": phrases,
         "traits": np.concatenate([text, text[first], text[last], np.array(traits).T], axis=1, dtype=np.float32),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,13 @@ class StructureModel:
         """The table that `words` form in the image."""
         if not words:
             return Table()
-        boxes, _ = repair_boxes(box_array(list(words)), image.shape)
+        given = box_array(list(words))
+        boxes, repaired = repair_boxes(given, image.shape)
+        if repaired:
+            sound = (boxes == given).all(axis=1)
+            words = [
+                w if ok else replace(w, box=tuple(b)) for w, b, ok in zip(words, boxes.tolist(), sound, strict=True)
+            ]
         order = np.lexsort(([word.text for word in words], *boxes.T))  # so that rounding cannot depend on the order
         boxes, words = boxes[order], [words[index] for index in order]
         frame = find_frame(boxes)

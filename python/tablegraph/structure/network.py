@@ -9,6 +9,7 @@ from tablegraph.config import ModelConfig
 from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT
 from tablegraph.structure.relations import RELATIONS
 from tablegraph_ops import gather_vertex_features
+from tablegraph_ops.convolution import ConvHead
 from tablegraph_ops.layers import BiasedAttention, EdgeConv, GravNet, PairDense, VertexDense, split_heads
 from tablegraph_ops.pairs import enclosing_boxes, outer_sum, pair_geometry
 from tablegraph_ops.tensors import Tensor
@@ -96,10 +97,7 @@ class TableNetwork(keras.Model):
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__(name="network")
-        self.convolutions = [
-            keras.layers.Conv2D(16, 3, strides=3, activation="relu", name="patches"),
-            keras.layers.Conv2D(24, 3, strides=2, padding="same", activation="relu", name="surroundings"),
-        ]
+        self.conv_head = ConvHead(24, name="conv_head")
         self.embed = Dense(2 * config.width, activation="relu", name="embed")
         self.project = Dense(config.width, name="project")
         self.stages = [Stage(config, name=f"stage{index}") for index in range(config.stages)]
@@ -108,11 +106,11 @@ class TableNetwork(keras.Model):
 
     def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
         boxes, mask = inputs["boxes"], inputs["mask"]
-        feature_map = ops.cast(inputs["image"], "float32") * (1 / 128)
-        for convolution in self.convolutions:
-            feature_map = convolution(feature_map)
+        feature_map = self.conv_head(inputs["image"])
+        on_image = boxes * IMAGE_PIXELS_PER_UNIT + ops.tile(inputs["origin"], (1, 2))[:, None]
         image_size = ops.shape(inputs["image"])[1:3]
-        seen, in_bounds = gather_vertex_features(feature_map, boxes * IMAGE_PIXELS_PER_UNIT, image_size)
+        seen, in_bounds = gather_vertex_features(feature_map, ops.reshape(on_image, (1, -1, 4)), image_size)
+        seen, in_bounds = ops.reshape(seen, (*ops.shape(mask), seen.shape[-1])), ops.reshape(in_bounds, ops.shape(mask))
         vertices = self.project(self.embed(ops.concatenate([seen, 2 * inputs["traits"]], axis=-1)))
         centres = (boxes[..., :2] + boxes[..., 2:]) / 2
 

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from tablegraph.config import Config
-from tablegraph.structure.features import INPUTS, Arrays, prepare
+from tablegraph.structure.features import Arrays, prepare
 from tablegraph.structure.frame import find_frame, repair_boxes
 from tablegraph.training.augment import Sample, augment, level_titles, window
 from tablegraph.training.mix import Mix
 from tablegraph_data.errors import InputError
 
-CHUNK_BATCHES = 24  # tables are sorted by size within a chunk; more batches a chunk mean less padding
-LABELS: dict[str, tuple[str, tuple[int | str, ...]]] = {"spans": ("int32", (3, "words", 2)), "header": ("int32", ("words",))}
-BATCH = INPUTS | LABELS
+CHUNK_BATCHES = 16  # tables are sorted by size within a chunk; more batches a chunk mean less padding
 _MAX_FAILURES_IN_A_ROW = 200
 
 
@@ -34,28 +31,6 @@ class Tally:
 class Batch:
     tables: list[Arrays]
     tally: Tally
-
-
-def sizes(table: Arrays) -> dict[str, int]:
-    height, width, _ = table["image"].shape
-    return {"words": len(table["mask"]), "height": height, "width": width}
-
-
-def padded_sizes(tables: Sequence[Arrays]) -> dict[str, int]:
-    each = [sizes(table) for table in tables]
-    return {name: max(size[name] for size in each) for name in each[0]}
-
-
-def stack(tables: Sequence[Arrays], padded: dict[str, int] | None = None) -> Arrays:
-    """One array a key, zero-padded to `padded`, which may also give a number of `tables`."""
-    padded = padded or padded_sizes(tables)
-    batch = {}
-    for key, (dtype, shape) in BATCH.items():
-        extents = [padded[size] if isinstance(size, str) else size for size in shape]
-        batch[key] = np.zeros([padded.get("tables", len(tables)), *extents], dtype)
-        for slot, table in zip(batch[key], tables, strict=False):
-            slot[tuple(map(slice, table[key].shape))] = table[key]
-    return batch
 
 
 def encode(sample: Sample, zoom: tuple[float, float] = (1.0, 1.0)) -> Arrays:
@@ -109,14 +84,9 @@ def make_chunk(mix: Mix, config: Config, max_words: int, stream: int, chunk: int
         even_share = int(np.searchsorted(totals, words * number / CHUNK_BATCHES, side="right"))
         stop = min(max(even_share, start + 1), len(drawn) - (CHUNK_BATCHES - number))
         tables, tallies = zip(*drawn[start:stop], strict=True)
-        batches.append(Batch(sorted(tables, key=_aspect), _add_up(tallies)))
+        batches.append(Batch(list(tables), _add_up(tallies)))
         start = stop
     return [batches[index] for index in random.permutation(CHUNK_BATCHES)]
-
-
-def _aspect(table: Arrays) -> float:
-    """Tall and wide images go to different parts when a batch is split."""
-    return math.atan2(*table["image"].shape[:2])
 
 
 def _add_up(tallies: Sequence[Tally]) -> Tally:

@@ -50,17 +50,15 @@ class Loader:
     def __init__(self, mix: Mix, config: Config, max_words: int, processes: int) -> None:
         self._processes = processes
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the processes; each has one core
-        self._pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start, (mix, config, max_words))
+        self._pool = ProcessPoolExecutor(
+            processes, multiprocessing.get_context("spawn"), _start, (mix, config, max_words)
+        )
 
     def steps(self, streams: Sequence[int], first_step: int) -> Iterator[list[Batch]]:
         """The batches of each step from `first_step` on. Work starts at once."""
         first_chunk, skipped = divmod(first_step, CHUNK_BATCHES)
-        futures = (
-            self._pool.submit(_work, stream, chunk)
-            for chunk in count(first_chunk)
-            for stream in streams
-        )
-        pending = deque(next(futures) for _ in range(len(streams) + self._processes))
+        futures = (self._pool.submit(_work, stream, chunk) for chunk in count(first_chunk) for stream in streams)
+        pending = deque(next(futures) for _ in range(max(len(streams), self._processes)))
 
         def batches(skipped: int) -> Iterator[list[Batch]]:
             while True:

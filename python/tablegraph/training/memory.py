@@ -3,59 +3,68 @@
 from __future__ import annotations
 
 import ctypes
+import logging
 import platform
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from tablegraph.config import Config, ModelConfig
 from tablegraph.structure.features import Arrays
-from tablegraph_data.errors import InputError
+from tablegraph.training.padding import Padding, RoundUp, plan_padding
 
-_TRAINER_MB, _LOADER_MB = 1350, 350
+_TRAINER_MB, _LOADER_MB = 1650, 450
+_LEAST_BUDGET_MB = 40
 _BYTES_A_PIXEL = 80
 _TYPICAL_PIXELS_A_WORD = 2000
 
+logger = logging.getLogger(__name__)
 
-def table_bytes(model: ModelConfig, words: int, pixels: int) -> int:
-    """What one padded table adds to the peak of a step."""
+
+def step_bytes(model: ModelConfig, tables: int, words: int, height: int, width: int) -> int:
+    """What a padded batch adds to the peak of a step."""
     a_word = 4 * model.width * model.stages * (10 + model.blocks * (24 + 2 * model.neighbours))
     a_pair = 4 * model.stages * (70 + 4 * model.pair_width + 16 * model.blocks)
-    return words * a_word + words**2 * a_pair + pixels * _BYTES_A_PIXEL
+    return tables * (words * a_word + words**2 * a_pair) + height * width * _BYTES_A_PIXEL
+
+
+class Part(NamedTuple):
+    tables: Sequence[Arrays]
+    padding: Padding
+    bytes: int
 
 
 class MemoryPlan:
     def __init__(self, config: Config, loaders: int) -> None:
         self.model = config.model
         overhead_mb = _TRAINER_MB + loaders * _LOADER_MB
-        self.budget = (config.training.memory_mb - overhead_mb) * 2**20
-        fitting = (
-            words
-            for words in range(config.training.max_words, 15, -1)
-            if table_bytes(self.model, words, words * _TYPICAL_PIXELS_A_WORD) <= self.budget
-        )
-        self.max_words = next(fitting, 0)
-        if not self.max_words:
-            raise InputError(
-                f"training.memory_mb is {config.training.memory_mb}, but the trainer and {loaders} loaders need "
-                f"{overhead_mb} MB before any batch. Raise it, or lower training.loaders."
+        self.budget = max(config.training.memory_mb - overhead_mb, _LEAST_BUDGET_MB) * 2**20
+        if config.training.memory_mb < overhead_mb + _LEAST_BUDGET_MB:
+            logger.warning(
+                "training.memory_mb is %d, but the processes need about %d MB before any batch. "
+                "Training goes on in the smallest parts.",
+                config.training.memory_mb,
+                overhead_mb,
             )
+        self.max_words = config.training.max_words
+        while self.max_words > 16 and self._one_table(self.max_words) > self.budget:
+            self.max_words -= 1
+
+    def _one_table(self, words: int) -> int:
+        return step_bytes(self.model, 1, words, words, _TYPICAL_PIXELS_A_WORD)
 
     @staticmethod
     def affordable_loaders(config: Config, cores: int) -> int:
         """Half the cores, but no more than leave half of the free memory to the batches."""
         return max(min(cores // 2, (config.training.memory_mb - _TRAINER_MB) // (2 * _LOADER_MB)), 1)
 
-    def bytes_of(self, count: int, padded: dict[str, int]) -> int:
-        each = table_bytes(self.model, padded["words"], padded["height"] * padded["width"])
-        return padded.get("tables", count) * each
-
-    def split(
-        self, tables: Sequence[Arrays], padded_sizes: Callable[[Sequence[Arrays]], dict[str, int]]
-    ) -> list[Sequence[Arrays]]:
+    def split(self, tables: Sequence[Arrays], round_up: RoundUp) -> list[Part]:
         """Parts that each fit the budget; their gradients add up to that of the whole batch."""
-        if len(tables) == 1 or self.bytes_of(len(tables), padded_sizes(tables)) <= self.budget:
-            return [tables]
+        padding = plan_padding(tables, round_up)
+        part = Part(tables, padding, step_bytes(self.model, **padding.sizes))
+        if len(tables) == 1 or part.bytes <= self.budget:
+            return [part]
         half = len(tables) // 2
-        return self.split(tables[:half], padded_sizes) + self.split(tables[half:], padded_sizes)
+        return self.split(tables[:half], round_up) + self.split(tables[half:], round_up)
 
 
 def reuse_freed_memory() -> None:

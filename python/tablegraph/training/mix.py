@@ -55,7 +55,9 @@ class Mix:
         """A source, and an index or a generator seed."""
         source = int(random.choice(len(self.shares), p=self.shares))
         stored = self.stored[source]
-        return source, int(random.integers(FIRST_TRAINING_SEED, 2**62) if stored is None else random.integers(len(stored)))
+        return source, int(
+            random.integers(FIRST_TRAINING_SEED, 2**62) if stored is None else random.integers(len(stored))
+        )
 
     def fixed_keys(self, count: int) -> list[tuple[int, int]]:
         """About `count` keys for validation, spread evenly over each source, and none twice."""

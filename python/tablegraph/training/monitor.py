@@ -43,7 +43,9 @@ class Monitor:
         self.record = record
         self.recent: dict[str, float] = Counter()
         # Events past the checkpoint belong to steps that are about to be taken again.
-        self.board = folder and SummaryWriter(str(folder), purge_step=record.step + 1, filename_suffix=f".{time.time_ns()}")
+        self.board = folder and SummaryWriter(
+            str(folder), purge_step=record.step + 1, filename_suffix=f".{time.time_ns()}"
+        )
         self.bar = tqdm(
             total=1.0,
             initial=min(progress, 1.0),
@@ -83,7 +85,9 @@ class Monitor:
         if self.board:
             for name, picture in validation.pictures.items():
                 self.board.add_image(name, picture, self.record.step, dataformats="HWC")
-        self.say(f"step {self.record.step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right")
+        self.say(
+            f"step {self.record.step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right"
+        )
 
     def say(self, message: str) -> None:
         if self.board:

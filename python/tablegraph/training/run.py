@@ -39,7 +39,9 @@ def train(config: Config) -> int:
         checkpoint = folder.newest_checkpoint() if folder else None
         config, start_weights = _settle_model(config, checkpoint)
         finished = checkpoint is not None and checkpoint.record.finished
-        is_complete = finished and folder and folder.metrics_file.exists() and (folder.model_file.exists() or not can_export)
+        is_complete = (
+            finished and folder and folder.metrics_file.exists() and (folder.model_file.exists() or not can_export)
+        )
         if is_complete:
             logger.info("%s is finished. To train on, set init_from to it and choose a new run_dir.", config.run_dir)
             if workers == 1:
@@ -132,4 +134,6 @@ def _write_results(trainer: Trainer, folder: RunFolder, validation: list[Arrays]
     if can_export:
         logger.info("Wrote %s, the model of step %d.", folder.model_file, trainer.record.best["step"])
     else:
-        logger.info("To export %s, run the same command on this folder with the TensorFlow backend.", folder.model_file.name)
+        logger.info(
+            "To export %s, run the same command on this folder with the TensorFlow backend.", folder.model_file.name
+        )

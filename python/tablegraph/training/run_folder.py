@@ -52,7 +52,9 @@ class RunFolder:
         ours = self.checkpoints.is_dir()
         names = ("config.yaml", MODEL_FILE, WEIGHTS_FILE, self.metrics_file.name)
         if not ours and (found := [name for name in names if (path / name).exists()]):
-            raise InputError(f"{path} holds {found[0]} but no checkpoints, and a run would replace it. Set another run_dir.")
+            raise InputError(
+                f"{path} holds {found[0]} but no checkpoints, and a run would replace it. Set another run_dir."
+            )
         self.checkpoints.mkdir(parents=True, exist_ok=True)
         self._lock = filelock.FileLock(path / ".lock", blocking=False)
         try:
@@ -102,7 +104,9 @@ class RunFolder:
             old.unlink()
 
     def write_config(self, config: Config) -> None:
-        write_atomically(self.path / "config.yaml", yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False).encode())
+        write_atomically(
+            self.path / "config.yaml", yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False).encode()
+        )
 
     def write_metrics(self, metrics: dict[str, Any]) -> None:
         write_atomically(self.metrics_file, json.dumps({"version": 1, **metrics}, indent=2).encode() + b"\n")

@@ -12,7 +12,8 @@ from keras import ops
 from tablegraph.config import Config
 from tablegraph.structure.features import Arrays
 from tablegraph.training.backends import Backend
-from tablegraph.training.batches import Batch, stack
+from tablegraph.training.batches import Batch
+from tablegraph.training.padding import plan_padding, stack
 from tablegraph.training.memory import MemoryPlan
 from tablegraph.training.monitor import Monitor
 from tablegraph.training.objective import LOSSES, FlatNetwork
@@ -43,11 +44,13 @@ class Trainer:
     def restore(self, checkpoint: Checkpoint | None, start_weights: Arrays | None) -> None:
         """Take up the chief's state. Other workers need no access to its files."""
         state = np.zeros((len(VECTORS), self.network.size), np.float32)
+        self.record = checkpoint.record if checkpoint else Record()
         if checkpoint:
-            self.record = checkpoint.record
             state[:] = [self.network.flatten(checkpoint.vectors[name]) for name in VECTORS]
         elif self.folder:
-            state[0] = state[-1] = self.network.flatten(start_weights) if start_weights else self.network.initial_weights()
+            state[0] = state[-1] = (
+                self.network.flatten(start_weights) if start_weights else self.network.initial_weights()
+            )
         shared = ops.unstack(self.backend.sum_over_workers(ops.convert_to_tensor(state)))
         self.vectors = dict(zip(VECTORS, shared, strict=True))
         position = np.array([self.record.step, self.record.finished], np.float64)
@@ -58,7 +61,9 @@ class Trainer:
         """Train until the schedule ends or any worker is asked to stop. Whatever ends it, the last step is saved."""
         training, record = self.config.training, self.record
         self.schedule = Schedule(training, record.seconds)
-        self.monitor = Monitor(self.folder and self.folder.path / "tensorboard", record, self.schedule.progress(record.step))
+        self.monitor = Monitor(
+            self.folder and self.folder.path / "tensorboard", record, self.schedule.progress(record.step)
+        )
         self._saved_step, self._non_finite_in_a_row = record.step, 0
         try:
             first_step, first_seconds = record.step + 1, 0.0
@@ -145,30 +150,29 @@ class Trainer:
         """This worker's summed gradient and statistics, in as many parts as memory demands, and its padded words."""
         backend = self.backend
         while True:
-            parts = [part for batch in batches for part in self.memory.split(batch.tables, backend.padded_sizes)]
+            parts = [part for batch in batches for part in self.memory.split(batch.tables, backend.round_up)]
             gradient, statistics, padded_words = 0.0, 0.0, 0
             try:
                 for start in range(0, len(parts), backend.replicas):
-                    padded = [stack(part, backend.padded_sizes(part)) for part in parts[start : start + backend.replicas]]
+                    padded = [stack(part.tables, part.padding) for part in parts[start : start + backend.replicas]]
                     more_gradient, more_statistics = self._gradient(self.vectors["weights"], padded)
                     gradient, statistics = gradient + more_gradient, statistics + more_statistics
                     padded_words += sum(part["mask"].size for part in padded)
                 return gradient, statistics, padded_words
             except MemoryError:
-                if all(len(part) == 1 for part in parts):
+                if all(len(part.tables) == 1 for part in parts):
                     raise InputError(
                         "the device ran out of memory on a single table. Lower training.max_words, "
                         "then run the same command to resume."
                     ) from None
-                largest = max(self.memory.bytes_of(len(p), backend.padded_sizes(p)) for p in parts if len(p) > 1)
-                self.memory.budget = largest // 2
+                self.memory.budget = max(part.bytes for part in parts if len(part.tables) > 1) // 2
                 logger.warning("The device ran out of memory. Halving the batch and accumulating gradients.")
 
     def _validate(self, tables: list[Arrays]) -> None:
         if not self.folder:
             return
-        weights, padded_sizes = self.vectors["weights"], self.backend.padded_sizes
-        result = validate(tables, lambda some: self._predict(weights, stack(some, padded_sizes(some))))
+        weights, round_up = self.vectors["weights"], self.backend.round_up
+        result = validate(tables, lambda some: self._predict(weights, stack(some, plan_padding(some, round_up))))
         self.monitor.show(result)
         if _merit(result.scores) >= _merit(self.record.best):
             self.vectors["best"], self.record.best = weights, {"step": self.record.step, **result.scores}

@@ -52,12 +52,16 @@ def validate(tables: list[Arrays], predict: Callable[[list[Arrays]], Arrays]) ->
         said, true = (logits > 0) & others, overlapping(table["spans"]) & others
         pair_counts += np.stack([said & true, said, true]).sum(axis=(2, 3))
         predicted = _as_table(table, decode(logits, header, table["boxes"]))
-        truth = _as_table(table, Layout(table["spans"][1:].swapaxes(0, 1).astype(np.int64), header, np.zeros_like(header)))
+        truth = _as_table(
+            table, Layout(table["spans"][1:].swapaxes(0, 1).astype(np.int64), header, np.zeros_like(header))
+        )
         f1.append(adjacency_f1(truth, predicted))
         exact.append(exact_match(truth, predicted))
         if index in shown:
             for show in ("cells", "rows", "columns"):
-                pictures[f"{show}/{shown.index(index)}"] = draw_table(255 - table["image"][..., 0], predicted, show=show)
+                pictures[f"{show}/{shown.index(index)}"] = draw_table(
+                    255 - table["image"][..., 0], predicted, show=show
+                )
 
     scores = {"adjacency_f1": float(np.mean(f1)), "exact": float(np.mean(exact))}
     for relation, (right, said, true) in zip(RELATIONS, pair_counts.T.tolist(), strict=True):

@@ -25,8 +25,8 @@ class Backend(Protocol):
     def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """A fast form of a pure function whose arguments keep their shapes."""
 
-    def padded_sizes(self, tables: Sequence[Arrays]) -> dict[str, int]:
-        """The sizes to pad these tables to."""
+    def round_up(self, name: str, size: int) -> int:
+        """A `padding.RoundUp`."""
 
     def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
         """Takes the weights and up to `replicas` batches; returns their summed gradient and `loss` statistics."""
@@ -41,9 +41,10 @@ def backend_name() -> str:
     name = os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     if name not in ("tensorflow", "jax"):
         raise UsageError(f"KERAS_BACKEND is {name!r}; training runs on tensorflow or jax.")
+    extra = "train-jax" if name == "jax" else "train"
     for module in (name, "keras", "tensorboardX"):
         if importlib.util.find_spec(module) is None:
-            remedy = "pip install jax" if module == "jax" else 'pip install ".[train]" (in the project\'s folder)'
+            remedy = f'pip install ".[{extra}]" in the project\'s folder'
             raise InputError(f"training needs {module}, which is not installed. Get it with: {remedy}")
     return name
 
@@ -72,6 +73,7 @@ def open_backend(threads: int) -> Backend:
         return JaxBackend()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # nearly twice as fast, and not on by default everywhere
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")  # room for the kernels of every bucket
     from tablegraph.training.backends.on_tensorflow import TensorFlowBackend
 
     return TensorFlowBackend(threads, workers)

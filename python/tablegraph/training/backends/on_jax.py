@@ -10,15 +10,10 @@ import jax
 import numpy as np
 
 from tablegraph.structure.features import Arrays
-from tablegraph.training.batches import padded_sizes
 from tablegraph.training.objective import FlatNetwork
 from tablegraph_ops.tensors import Tensor
 
-_SMALLEST = {"words": 48, "height": 192, "width": 384}
-
-
-def _round_up(size: int, smallest: int) -> int:
-    return smallest << max(math.ceil(math.log2(size / smallest)), 0)
+_SMALLEST = {"tables": 1, "words": 48, "height": 768, "width": 1152}
 
 
 class JaxBackend:
@@ -27,9 +22,8 @@ class JaxBackend:
     def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return jax.jit(function)
 
-    def padded_sizes(self, tables: Sequence[Arrays]) -> dict[str, int]:
-        sizes = {name: _round_up(size, _SMALLEST[name]) for name, size in padded_sizes(tables).items()}
-        return sizes | {"tables": _round_up(len(tables), 1)}
+    def round_up(self, name: str, size: int) -> int:
+        return _SMALLEST[name] << max(math.ceil(math.log2(size / _SMALLEST[name])), 0)
 
     def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
         compiled = jax.jit(jax.grad(network.loss, has_aux=True))

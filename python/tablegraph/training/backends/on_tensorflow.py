@@ -10,10 +10,12 @@ import numpy as np
 import tensorflow as tf
 
 from tablegraph.structure.features import Arrays
-from tablegraph.training.batches import BATCH, padded_sizes
+from tablegraph.training.padding import BATCH
 from tablegraph.training.objective import FlatNetwork
 from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
+
+_MULTIPLES = {"tables": 1, "words": 8, "height": 96, "width": 384}  # the CPU kernels are built for each shape
 
 
 def tensor_specs(layout: dict[str, tuple[str, tuple[int | str, ...]]], batch: int | None = None) -> dict[str, Any]:
@@ -34,15 +36,17 @@ class TensorFlowBackend:
             self.strategy = tf.distribute.MultiWorkerMirroredStrategy()
         else:
             devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
-            self.strategy = tf.distribute.MirroredStrategy(devices) if len(devices) > 1 else tf.distribute.get_strategy()
+            self.strategy = (
+                tf.distribute.MirroredStrategy(devices) if len(devices) > 1 else tf.distribute.get_strategy()
+            )
         self.replicas: int = self.strategy.num_replicas_in_sync // workers
         self._sum = tf.function(self._sum_over_workers, autograph=False)
 
     def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return tf.function(function, autograph=False)
 
-    def padded_sizes(self, tables: Sequence[Arrays]) -> dict[str, int]:
-        return padded_sizes(tables)
+    def round_up(self, name: str, size: int) -> int:
+        return size + -size % _MULTIPLES[name]
 
     def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
         def on_replica(weights: Tensor, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
@@ -51,7 +55,9 @@ class TensorFlowBackend:
                 loss, statistics = network.loss(weights, batch)
             return tape.gradient(loss, weights), statistics
 
-        @tf.function(input_signature=[tf.TensorSpec([network.size]), [tensor_specs(BATCH)] * self.replicas], autograph=False)
+        @tf.function(
+            input_signature=[tf.TensorSpec([network.size]), [tensor_specs(BATCH)] * self.replicas], autograph=False
+        )
         def on_machine(weights: Tensor, batches: list[dict[str, Tensor]]) -> tuple[Tensor, Tensor]:
             own = self.strategy.experimental_distribute_values_from_function(
                 lambda context: batches[context.replica_id_in_sync_group % self.replicas]

@@ -1,0 +1,39 @@
+import pytest
+
+from tablegraph.structure.text import join_words, reading_order
+from tablegraph_data.table import Word
+
+
+def text_of(words):
+    return join_words([words[index] for index in reading_order(words)])
+
+
+@pytest.mark.parametrize(
+    ("printed", "expected"),
+    [
+        (["Net", "sales", "........"], "Net sales"),
+        (["Net", "sales", ".", ".", ".", ".", "."], "Net sales"),
+        (["Sales.........."], "Sales"),
+        (["Acme", "Inc."], "Acme Inc."),
+        (["..."], "..."),
+        (["..............."], ""),
+        (["売上", "合計"], "売上合計"),
+        (["매출", "합계"], "매출 합계"),
+        (["עולם", "שלום"], "שלום עולם"),
+        (["New", "York", "בעיר", "גר"], "גר בעיר New York"),
+    ],
+)
+def test_one_line_from_left_to_right(printed, expected):
+    words = [Word(text, (50 * place, 0, 50 * place + 40, 12)) for place, text in enumerate(printed)]
+    assert text_of(words[::-1]) == expected
+
+
+def test_raised_figures_and_dashes_stay_on_their_line():
+    words = [
+        Word("next", (0, 15, 30, 27)),
+        Word("2", (32, -3, 36, 3)),
+        Word("-", (40, 6, 45, 7)),
+        Word("area", (0, 3, 30, 10)),
+        Word("high", (50, 0, 80, 13)),
+    ]
+    assert text_of(words) == "area 2 - high next"

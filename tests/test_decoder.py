@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+
+from tablegraph.structure import StructureModel
+from tablegraph.structure.decoder import decode
+from tablegraph.structure.frame import find_frame
+from tablegraph.structure.grid import build_table
+from tablegraph.structure.relations import true_relations
+from tablegraph.structure.windows import lay_out
+from tablegraph_data.generator.conventions import compact
+from tablegraph_data.generator.generate import Generator
+from tablegraph_data.generator.settings import GeneratorConfig
+from tablegraph_data.table import Cell, Table, Word, box_array
+
+
+def random_table(seed, rows=None, columns=None, span_share=0.12, empty_share=0.1, fewest_words=1):
+    """Each word's text is its number, in reading order."""
+    random = np.random.default_rng(seed)
+    taken = np.zeros((rows or random.integers(1, 10), columns or random.integers(1, 8)), bool)
+    table = Table()
+    for row, col in np.ndindex(taken.shape):
+        size = random.integers(1, 4, 2) if random.random() < span_share else (1, 1)
+        slots = taken[row : row + size[0], col : col + size[1]]
+        if slots.any() or (table.cells and random.random() < empty_share):
+            continue
+        slots[:] = True
+        for place in range(random.integers(fewest_words, 4)):
+            x, y = 100 * col + 45 * (place % 2), 40 * row + 15 * (place // 2)
+            table.words.append(Word(str(len(table.words)), (x, y, x + 40, y + 12), len(table.cells)))
+        table.cells.append(Cell(row, col, *slots.shape))
+    compact(table.cells)
+    return table
+
+
+def logits_of(table):
+    return np.where(true_relations(table), 8, -8).astype(np.float32)
+
+
+def decoded(table, logits, max_words=10_000):
+    frame = find_frame(box_array(table.words))
+
+    def window(words):
+        assert len(words) <= max_words
+        return decode(logits[:, words][:, :, words], np.zeros(len(words), np.float32), frame.boxes[words])
+
+    return build_table(lay_out(frame.boxes, window, max_words), table.words, frame, (10**5, 10**5))
+
+
+def places(table):
+    cells = [(cell.row, cell.col, cell.rowspan, cell.colspan) for cell in table.cells]
+    return {word.text: cells[word.cell] for word in table.words}
+
+
+def assert_valid(result, words):
+    cover = np.zeros(result.shape, int)
+    for cell in result.cells:
+        cover[cell.row : cell.row + cell.rowspan, cell.col : cell.col + cell.colspan] += 1
+        assert 0 <= cell.confidence <= 1
+        assert np.isfinite(cell.box).all()
+    assert (cover == 1).all()
+    assert sorted(word.text for word in result.words) == sorted(word.text for word in words)
+    assert [word.cell for word in result.words] == sorted(word.cell for word in result.words)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_true_matrices_give_back_the_true_table(seed):
+    table = random_table(seed)
+    result = decoded(table, logits_of(table))
+    assert places(result) == places(table)
+    assert [word.text for word in result.words] == sorted(places(table), key=places(table).get)
+    assert_valid(result, table.words)
+
+
+@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize(("fewest_words", "strength"), [(2, 1), (1, 0.25)])
+def test_a_few_flipped_edges_change_nothing(seed, fewest_words, strength):
+    """Between two one-word cells, a flip at full strength gives the true matrices of another table."""
+    table = random_table(seed, rows=9, columns=7, span_share=0.03, fewest_words=fewest_words)
+    logits, random = logits_of(table), np.random.default_rng(seed)
+    for relation in (0, 1, 1, 1, 2, 2, 2):
+        # Half of the flips remove a true edge. A pair that is a whole cell has no other evidence, so cells only gain one.
+        pairs = np.argwhere(logits[relation] > 0 if relation and random.random() < 0.5 else logits[relation] < 0)
+        first, second = random.choice(pairs)
+        logits[relation, first, second] = logits[relation, second, first] = -strength * logits[relation, first, second]
+    assert places(decoded(table, logits)) == places(table)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_noise_still_gives_a_valid_grid(seed):
+    table, random = random_table(seed), np.random.default_rng(seed)
+    logits = logits_of(table) * (seed % 2) + random.normal(seed % 3 * -4, 7, (3, *[len(table.words)] * 2))
+    logits[random.random(logits.shape) < 0.01] = random.choice([np.nan, np.inf, -np.inf])
+    assert_valid(decoded(table, logits, max_words=10_000 if seed % 4 else 24), table.words)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(120, 5), (4, 130), (30, 30)])
+@pytest.mark.parametrize("seed", range(3))
+def test_windows_join_into_the_true_table(rows, columns, seed):
+    table = random_table(seed, rows, columns, span_share=0, empty_share=0.15)
+    assert places(decoded(table, logits_of(table), max_words=300)) == places(table)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return StructureModel()
+
+
+def test_the_shipped_model_reads_plain_tables_in_any_word_order(model):
+    generator = Generator(GeneratorConfig(styles={"paper1": 1}))
+    for seed in range(5):
+        example = generator.generate(seed)
+        result = model.predict(example.image, example.table.words)
+        assert result.shape == example.table.shape
+        assert model.predict(example.image, example.table.words[::-1]) == result
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_box_crashes_extraction(model, seed):
+    random = np.random.default_rng(seed)
+    image = random.integers(0, 256, random.choice([1, 2, 30, 900], 2), dtype=np.uint8)
+    edges = [np.nan, np.inf, -np.inf, -7, 0, 1, 1, 12, 25, 890, 1e30]
+    words = [Word(str(index), tuple(random.choice(edges, 4))) for index in range(random.choice([1, 2, 9, 40]))]
+    assert_valid(model.predict(image, words), words)
