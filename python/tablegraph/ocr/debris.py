@@ -40,9 +40,10 @@ def _count_nearby(blobs: Blobs, counted: Flags, unit: float) -> np.ndarray:
 def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags:
     """Low phrases that are on no line of text and are among dirt or in line with the remains of a hairline."""
     is_low = phrases[:, 3] - phrases[:, 1] < SMALLEST_LETTER * unit
+    inset = round(0.2 * unit)
     is_text_row = np.zeros(len(other_ink), bool)
     for _, top, _, bottom in phrases[~is_low].tolist():
-        is_text_row[top + 1 : bottom - round(0.2 * unit)] = True
+        is_text_row[top + inset : bottom - inset] = True
     is_stray = np.zeros(len(phrases), bool)
     reach = round(8 * unit)
     is_dirty = np.sum((phrases[:, 2:] - phrases[:, :2]).max(axis=1) < 0.28 * unit) >= 10

@@ -96,7 +96,7 @@ def _is_dagger(phrase: Phrase) -> bool:
     """Tall, and below its crossbar a plain stem in the middle, where a t has a hook."""
     solid = _solid(phrase, 0.3)
     height, width = solid.shape
-    stem = solid[height // 2 + 1 :].any(axis=0)
+    stem = np.asarray(solid[height // 2 + 1 :].any(axis=0))
     return bool(height >= max(0.9 * phrase.unit, 1.5 * width) and stem.any() and not stem[0] and not stem[-1])
 
 

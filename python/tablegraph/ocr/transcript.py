@@ -155,7 +155,10 @@ class Transcript:
         if may_be_dollar and (following := self._next_on_line(phrase)):
             # On its own a $ is nearly always taken for an S, and before a number seldom.
             joined = phrase.followed_by(following.opening(1.5))
-            sign = weigh_shapes(Reading(joined, self._recogniser.read(joined, CAREFUL))).characters[0]
+            sign, *rest = weigh_shapes(Reading(joined, self._recogniser.read(joined, CAREFUL))).characters
+            is_close = following.box[0] - phrase.box[2] < 6 * phrase.unit
+            if self._zoom is BLURRED and is_close and rest and rest[0].text in "(0123456789" and sign.text in "Ss":
+                sign = sign.favouring("$", 150)  # small print loses the stem
             if sign.candidates.get("$", 0) > reading.characters[0].candidates.get("$", 0) and sign.x < phrase.box[2]:
                 reading.characters = [sign]
         return reading
