@@ -38,19 +38,21 @@ def _count_nearby(blobs: Blobs, counted: Flags, unit: float) -> np.ndarray:
 
 
 def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags:
-    """Low phrases that are on no line of text and are among dirt or in line with the remains of a hairline."""
+    """Low phrases on no line of text that are among dirt, above all text, or in line with the remains of a rule."""
     is_low = phrases[:, 3] - phrases[:, 1] < SMALLEST_LETTER * unit
     inset = round(0.2 * unit)
     is_text_row = np.zeros(len(other_ink), bool)
     for _, top, _, bottom in phrases[~is_low].tolist():
         is_text_row[top + inset : bottom - inset] = True
+    first_text_row = is_text_row.argmax()
     is_stray = np.zeros(len(phrases), bool)
     reach = round(8 * unit)
     is_dirty = np.sum((phrases[:, 2:] - phrases[:, :2]).max(axis=1) < 0.28 * unit) >= 10
     for index in np.flatnonzero(is_low):
         x0, y0, x1, y1 = phrases[index].tolist()
         beside = other_ink[max(0, y0 - 2) : y1 + 2, max(0, x0 - reach) : x1 + reach]
-        is_stray[index] = not is_text_row[(y0 + y1) // 2] and (is_dirty or np.count_nonzero(beside) > 3)
+        is_suspect = is_dirty or y1 <= first_text_row or np.count_nonzero(beside) > 3
+        is_stray[index] = is_suspect and not is_text_row[(y0 + y1) // 2]
     return is_stray
 
 
