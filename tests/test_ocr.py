@@ -159,8 +159,8 @@ def test_a_speckled_bitonal_scan():
 def test_a_scratch_makes_no_row_on_a_dirty_scan_while_a_clean_dash_is_kept():
     sheet = Sheet([*ROWS, ["", "-", ""]])
     assert sheet.read() == sheet.rows
-    for x in (5, 400):
-        sheet.pen.rectangle((x, 6, x + 1, 7), fill=0)
+    for x in (120, 400):
+        sheet.pen.rectangle((x, 100, x + 1, 101), fill=0)
     assert sheet.read() == [*ROWS, ["", "", ""]]
 
 
