@@ -78,7 +78,7 @@ def test_a_few_flipped_edges_change_nothing(seed, fewest_words, strength):
     table = random_table(seed, rows=9, columns=7, span_share=0.03, fewest_words=fewest_words)
     logits, random = logits_of(table), np.random.default_rng(seed)
     for relation in (0, 1, 1, 1, 2, 2, 2):
-        # Half of the flips remove a true edge. A pair that is a whole cell has no other evidence, so cells only gain one.
+        # Half of the flips remove a true edge. Cells only gain one, as a pair may be the whole cell.
         pairs = np.argwhere(logits[relation] > 0 if relation and random.random() < 0.5 else logits[relation] < 0)
         first, second = random.choice(pairs)
         logits[relation, first, second] = logits[relation, second, first] = -strength * logits[relation, first, second]
@@ -98,6 +98,17 @@ def test_noise_still_gives_a_valid_grid(seed):
 def test_windows_join_into_the_true_table(rows, columns, seed):
     table = random_table(seed, rows, columns, span_share=0, empty_share=0.15)
     assert places(decoded(table, logits_of(table), max_words=300)) == places(table)
+
+
+def test_a_row_longer_than_a_window_stays_whole():
+    lines = [(0, 0), *((1, line) for line in range(1, 90)), (2, 90)]
+    words = [
+        Word(f"{line}.{column}", (100 * column, 15 * line, 100 * column + 80, 15 * line + 12), 2 * row + column)
+        for row, line in lines
+        for column in range(2)
+    ]
+    table = Table([Cell(*slot) for slot in np.ndindex(3, 2)], words)
+    assert places(decoded(table, logits_of(table), max_words=60)) == places(table)
 
 
 @pytest.fixture(scope="module")

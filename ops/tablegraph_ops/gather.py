@@ -8,8 +8,9 @@ PROBES = 5  # the centre, and half a map cell outside each side
 
 
 def gather_vertex_features(feature_map: Tensor, boxes: Tensor, image_size: Tensor) -> tuple[Tensor, Tensor]:
-    """Sample `feature_map` [batch, h, w, channel] at `boxes` [batch, vertex, 4], in pixels of `image_size` (height, width).
+    """Sample `feature_map` [batch, h, w, channel] at `boxes` [batch, vertex, 4], given in pixels.
 
+    `image_size` is (height, width).
     Returns features [batch, vertex, 5 * channel], and in_bounds [batch, vertex], which is False where a box had
     to be clamped or repaired. The map's size is read from the tensor, so no box reads outside its own image.
     """
@@ -42,8 +43,9 @@ def _repair(start: Tensor, end: Tensor, pixels: Tensor, cells: Tensor) -> tuple[
     pixels = ops.cast(pixels, "float32")
     pixels = ops.where(pixels >= 1, pixels, 1.0)
     sound = ops.logical_and(ops.logical_and(start >= 0, start <= end), end <= pixels)
-    # NaN fails every comparison, whereas backends disagree on what clip and maximum make of it.
-    start, end = (ops.minimum(ops.where(edge > 0, edge, 0.0), pixels) for edge in (start, end))
+    # Backends disagree on what maximum makes of NaN, and only a `where` on `isnan` exports without multiplying by it.
+    start, end = (ops.where(ops.isnan(edge), 0.0, edge) for edge in (start, end))
+    start, end = (ops.minimum(ops.maximum(edge, 0.0), pixels) for edge in (start, end))
     scale = ops.cast(cells, "float32") / pixels
     return ops.minimum(start, end) * scale, ops.maximum(start, end) * scale, sound
 
@@ -52,5 +54,5 @@ def _interpolation(position: Tensor, cells: Tensor) -> list[tuple[Tensor, Tensor
     """The two cells that each position lies between, and the share of each."""
     position = ops.minimum(ops.maximum(position - 0.5, 0.0), ops.cast(cells - 1, "float32"))
     before = ops.floor(position)
-    index = ops.cast(before, "int32")
+    index = ops.minimum(ops.maximum(ops.cast(before, "int32"), 0), cells - 1)
     return [(index, 1 - (position - before)), (ops.minimum(index + 1, cells - 1), position - before)]

@@ -12,14 +12,22 @@ _SEARCH_CHANNELS = 8
 _OFF_CENTRE = (0.0731, 0.0419)
 
 
+class Dense(keras.layers.Dense):
+    """For [batch, vertex, channel]. Keras's own works out shapes at run time, in a third of the exported graph."""
+
+    def call(self, vertices: Tensor) -> Tensor:
+        flat = super().call(ops.reshape(vertices, (-1, vertices.shape[-1])))
+        return ops.reshape(flat, (ops.shape(vertices)[0], -1, self.units))
+
+
 class EdgeConv(keras.layers.Layer):
     """DGCNN's edge convolution, over neighbours on the page or, if `dynamic`, in the space of its own features."""
 
     def __init__(self, width: int, neighbours: int, dynamic: bool, name: str | None = None) -> None:
         super().__init__(name=name)
         self.neighbours, self.dynamic = neighbours, dynamic
-        self.own = keras.layers.Dense(width, name="own")
-        self.other = keras.layers.Dense(width, use_bias=False, name="other")
+        self.own = Dense(width, name="own")
+        self.other = Dense(width, use_bias=False, name="other")
         self.offset = keras.layers.Dense(width, use_bias=False, name="offset")
 
     def call(self, vertices: Tensor, centres: Tensor, mask: Tensor) -> Tensor:
@@ -42,8 +50,8 @@ class GravNet(keras.layers.Layer):
     def __init__(self, width: int, neighbours: int, name: str | None = None) -> None:
         super().__init__(name=name)
         self.neighbours = neighbours
-        self.place = keras.layers.Dense(4, name="place")
-        self.message = keras.layers.Dense(width // 2, name="message")
+        self.place = Dense(4, name="place")
+        self.message = Dense(width // 2, name="message")
 
     def call(self, vertices: Tensor, centres: Tensor, mask: Tensor) -> Tensor:
         points = self.place(vertices)
@@ -59,7 +67,7 @@ class VertexDense(keras.layers.Layer):
 
     def __init__(self, width: int, name: str | None = None) -> None:
         super().__init__(name=name)
-        self.dense = keras.layers.Dense(width, activation="relu", name="dense")
+        self.dense = Dense(width, activation="relu", name="dense")
 
     def call(self, vertices: Tensor, centres: Tensor, mask: Tensor) -> Tensor:
         return self.dense(vertices)
@@ -71,9 +79,9 @@ class BiasedAttention(keras.layers.Layer):
     def __init__(self, width: int, heads: int, name: str | None = None) -> None:
         super().__init__(name=name)
         self.width, self.heads = width, heads
-        self.queries = keras.layers.Dense(width // 2, name="queries")
-        self.keys = keras.layers.Dense(width // 2, use_bias=False, name="keys")
-        self.values = keras.layers.Dense(width, use_bias=False, name="values")
+        self.queries = Dense(width // 2, name="queries")
+        self.keys = Dense(width // 2, use_bias=False, name="keys")
+        self.values = Dense(width, use_bias=False, name="values")
 
     def call(self, vertices: Tensor, bias: Tensor, mask: Tensor) -> Tensor:
         queries, keys, values = (
@@ -84,8 +92,7 @@ class BiasedAttention(keras.layers.Layer):
         queries = ops.concatenate([queries * queries.shape[-1] ** -0.5, ones], axis=-1)
         keys = ops.concatenate([keys, ones * (mask[:, None, :, None] - 1) * 1e4], axis=-1)
         attention = ops.softmax(ops.matmul(queries, ops.swapaxes(keys, 2, 3)) + bias, axis=-1)
-        batch, count, _ = ops.shape(vertices)
-        return ops.reshape(ops.swapaxes(ops.matmul(attention, values), 1, 2), (batch, count, self.width))
+        return ops.reshape(ops.swapaxes(ops.matmul(attention, values), 1, 2), (ops.shape(mask)[0], -1, self.width))
 
 
 class PairDense(keras.layers.Layer):
@@ -100,11 +107,11 @@ class PairDense(keras.layers.Layer):
 
     def call(self, pairs: Tensor) -> Tensor:
         batch, channels, count, _ = ops.shape(pairs)
-        mixed = ops.matmul(self.gain * self.kernel[None], ops.reshape(pairs, (batch, channels, count * count)))
+        mixed = ops.matmul(self.gain * self.kernel[None], ops.reshape(pairs, (batch, channels, -1)))
         return ops.reshape(mixed, (batch, self.width, count, count))
 
 
 def split_heads(vertices: Tensor, heads: int) -> Tensor:
     """[batch, vertex, channel] to [batch, head, vertex, channel / head]."""
-    batch, count, channels = ops.shape(vertices)
-    return ops.swapaxes(ops.reshape(vertices, (batch, count, heads, channels // heads)), 1, 2)
+    batch, _, channels = ops.shape(vertices)
+    return ops.swapaxes(ops.reshape(vertices, (batch, -1, heads, channels // heads)), 1, 2)

@@ -99,7 +99,7 @@ class Look:
     right_to_left: bool = _usually(False)
 
     leading: float = _usually(1.05, 1.12, 1.15, 1.2, 1.2, 1.3)
-    head_leading: float = _usually(0, 0, 0, 0, 0, 0, 0.25, 0.6)  # added, where rules show what belongs together
+    head_leading: float = _usually(0, 0, 0, 0, 0, 0, 0.25, 0.6, 1)  # added, where rules show what belongs together
     row_gap: float = _usually(0, 0, 0, 0, 0.1, 0.1, 0.2, 0.3, 0.45, 0.6, 0.9, 1.3)
     group_gap: float = _usually(0, 0, 0, 0.5, 1.2)
     paragraph_gap: float = _usually(0, 0, 0, 0.3, 0.7)

@@ -99,10 +99,12 @@ def contents(dice: Dice) -> Draft:
     if dice.chance(0.6):
         draft.add_row([dice.pick(("Figure", "Table", "", "No.")), *[""] * numbered, "Page"])
         draft.header_rows = 1
+    outlined, page_form = not numbered and dice.chance(0.5), dice.pick(("{}", "{}", "4-{}"))
     for index in range(1, dice.between(3, 14)):
         page += dice.between(0, 6)
-        texts = [writer.label(dice.between(1, longest)), str(page)]
-        draft.add_row([number.format(index)] * numbered + texts, 0 if numbered else dice.pick((0, 1, 1, 2)))
+        depth = 0 if numbered else dice.pick((0, 1, 1, 2))
+        title = (f"{'3.' * depth}{index} " if outlined else "") + writer.label(dice.between(1, longest))
+        draft.add_row([number.format(index)] * numbered + [title, page_form.format(page)], depth * (1 + outlined))
     return draft
 
 

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import errno
+
+from tablegraph_data.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,4 +26,12 @@ def run(args: argparse.Namespace) -> int:
 
     from tablegraph.training.run import train
 
-    return train(config)
+    try:
+        return train(config)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise InputError(
+            f"cannot write to {config.run_dir}: {error.strerror}. The checkpoints so far are intact.\n"
+            "Free some space, then run the same command to resume."
+        ) from None

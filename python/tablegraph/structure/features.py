@@ -39,7 +39,7 @@ def prepare(image: Image, frame: Frame, texts: Sequence[str]) -> Arrays:
     for left, top, right, bottom in pixel_boxes.tolist():
         word_mask[top:bottom, left:right] = 255
     horizontal = find_rules(canvas, word_mask, min_length=PIXELS_PER_UNIT * 3 // 2 + 1)
-    vertical = cv2.transpose(find_rules(cv2.transpose(canvas), cv2.transpose(word_mask), PIXELS_PER_UNIT + 3))
+    vertical = _transposed(find_rules(_transposed(canvas), _transposed(word_mask), PIXELS_PER_UNIT + 3))
     x, y = (centres(boxes) * PIXELS_PER_UNIT).astype(np.int64).T
     across, down = RuleSurvey(horizontal, x, y), RuleSurvey(vertical.T, y, x)
 
@@ -73,6 +73,10 @@ def prepare(image: Image, frame: Frame, texts: Sequence[str]) -> Arrays:
         "between": np.stack(between, dtype=np.uint8, casting="unsafe"),
         "mask": np.ones(len(boxes), np.float32),
     }
+
+
+def _transposed(image: Image) -> Image:
+    return np.asarray(cv2.transpose(image))
 
 
 def _squash(values: NDArray[Any], scale: float) -> NDArray[Any]:

@@ -43,13 +43,14 @@ class Frame:
         if self.unit > 1.5 * PIXELS_PER_UNIT:  # interpolation alone would step over thin rules
             factor = min(round(self.unit / PIXELS_PER_UNIT), *crop.shape)
             rows, columns = crop.shape[0] // factor, crop.shape[1] // factor
-            crop = cv2.resize(crop[: rows * factor, : columns * factor], (columns, rows), interpolation=cv2.INTER_AREA)
+            whole = crop[: rows * factor, : columns * factor]
+            crop = np.asarray(cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA))
             step *= factor
         matrix = self.matrix * PIXELS_PER_UNIT
         shift = matrix[:, :2] @ (np.array([left, top]) + step / 2) + matrix[:, 2] - 0.5  # OpenCV counts pixel centres
         size = (width * PIXELS_PER_UNIT, height * PIXELS_PER_UNIT)
         paper = int(np.sort(crop[::7, ::7], axis=None)[crop[::7, ::7].size * 3 // 4])
-        return cv2.warpAffine(crop, np.column_stack([matrix[:, :2] * step, shift]), size, borderValue=paper)
+        return np.asarray(cv2.warpAffine(crop, np.column_stack([matrix[:, :2] * step, shift]), size, borderValue=paper))
 
     def to_pixels(self, boxes: Floats) -> Floats:
         """The upright boxes in the image that enclose boxes given in units."""
@@ -109,8 +110,8 @@ def _best_slope(
     bins = (bins - bins.min(axis=2, keepdims=True)).astype(np.int64).reshape(-1, len(along))
     length = int(bins.max()) + 3
     counts = np.bincount((bins + np.arange(len(bins))[:, None] * length).ravel(), minlength=len(bins) * length)
-    counts = counts.astype(np.float32).reshape(len(slopes), -1)
-    smooth = counts[:, 2:] + counts[:, 1:-1] + counts[:, :-2]
+    profile = counts.astype(np.float32).reshape(len(slopes), -1)
+    smooth = profile[:, 2:] + profile[:, 1:-1] + profile[:, :-2]
     sharpness = np.einsum("ij,ij->i", smooth, smooth) * (1 - np.abs(slopes))
     best = int(sharpness.argmax())
     return float(slopes[best]) if sharpness[best] > needed_gain * sharpness[len(slopes) // 2] else 0.0

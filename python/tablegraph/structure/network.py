@@ -10,11 +10,10 @@ from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT
 from tablegraph.structure.relations import RELATIONS
 from tablegraph_ops import gather_vertex_features
 from tablegraph_ops.convolution import ConvHead
-from tablegraph_ops.layers import BiasedAttention, EdgeConv, GravNet, PairDense, VertexDense, split_heads
+from tablegraph_ops.layers import BiasedAttention, Dense, EdgeConv, GravNet, PairDense, VertexDense, split_heads
 from tablegraph_ops.pairs import enclosing_boxes, outer_sum, pair_geometry
 from tablegraph_ops.tensors import Tensor
 
-Dense = keras.layers.Dense
 _HEADS = 4
 _MATCH_CHANNELS = 16
 

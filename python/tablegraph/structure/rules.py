@@ -34,7 +34,7 @@ def find_rules(image: Image, word_mask: Image, min_length: int) -> Image:
     if len(lengths):
         is_rule = np.add.reduceat(outside, np.cumsum(lengths) - lengths, dtype=np.int32) >= _MIN_OUTSIDE_WORDS
         kept[is_edge] = contrast.ravel()[is_edge] * np.repeat(is_rule, lengths)
-    return cv2.dilate(kept.reshape(image.shape), _kernel(3, 1))  # a rule's two edges become one band
+    return np.asarray(cv2.dilate(kept.reshape(image.shape), _kernel(3, 1)))  # a rule's two edges become one band
 
 
 class RuleSurvey:

@@ -61,9 +61,12 @@ def _join(first: _Part, second: _Part, axis: int, is_early: NDArray[np.bool_], b
     for part, lines in zip((first, second), _match_lines(first, second, across, boxes[:, axis::2]), strict=True):
         part.spans[:, across] = lines[part.spans[:, across]]
     if from_first.any() and not from_first.all():
-        last_line = first.spans[from_first, axis, 0].max()
+        last_line, next_line = first.spans[from_first, axis, 0].max(), second.spans[~from_first, axis, 0].min()
+        # A line longer than the overlap, such as a row of long paragraphs, lies in both halves.
+        in_last = first.has & second.has & (first.spans[:, axis, 0] == last_line)
+        is_one_line = 2 * (second.spans[in_last, axis, 0] == next_line).sum() > in_last.sum()
         first.spans[:, axis] = np.minimum(first.spans[:, axis], last_line)
-        second.spans[:, axis] += last_line + 1 - second.spans[~from_first, axis, 0].min()
+        second.spans[:, axis] += last_line + (not is_one_line) - next_line
     if axis == 0:
         second.header[:] = _CERTAIN_BODY  # to the network, the top of any window may look like a header
     return Layout(

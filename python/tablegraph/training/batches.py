@@ -1,4 +1,4 @@
-"""Batches of tables of like size. Each is a pure function of the seed and the step, so resuming needs no loader state."""
+"""Batches of tables of like size. Each is a pure function of the seed and the step, so the loader has no state."""
 
 from __future__ import annotations
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ _OUTPUTS = ("relations", "header")
 _TOLERANCE = 1e-3
 
 
-def to_onnx(function: Callable[..., Any], signature: Sequence[Any]) -> onnx.ModelProto:
+def to_onnx(function: Callable[..., Any], signature: Iterable[Any]) -> onnx.ModelProto:
     logging.getLogger("tf2onnx").setLevel(logging.ERROR)
     model, _ = tf2onnx.convert.from_function(tf.function(function, autograph=False), list(signature), opset=17)
     return model

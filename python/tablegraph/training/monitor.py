@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import sys
-import time
-from collections import Counter
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from tensorboardX import SummaryWriter
 from tqdm import tqdm
 
+from tablegraph.training.board import Board
 from tablegraph.training.run_folder import Record
 from tablegraph.training.validation import Validation
 
 _COUNTS = ("repaired_boxes", "skipped_examples", "windowed_tables", "non_finite_steps")
 
 
-def _rates(totals: Counter[str] | dict[str, float]) -> dict[str, float]:
+def _rates(totals: dict[str, float]) -> dict[str, float]:
     seconds = max(totals.get("step_seconds", 0), 1e-9)
     return {
         "tables_per_second": totals.get("tables", 0) / seconds,
@@ -41,11 +41,8 @@ class Monitor:
 
     def __init__(self, folder: Path | None, record: Record, progress: float) -> None:
         self.record = record
-        self.recent: dict[str, float] = Counter()
-        # Events past the checkpoint belong to steps that are about to be taken again.
-        self.board = folder and SummaryWriter(
-            str(folder), purge_step=record.step + 1, filename_suffix=f".{time.time_ns()}"
-        )
+        self.recent: dict[str, float] = defaultdict(float)
+        self.board = Board(folder, record.step + 1) if folder else None
         self.bar = tqdm(
             total=1.0,
             initial=min(progress, 1.0),
@@ -64,8 +61,7 @@ class Monitor:
         self.bar.update(min(progress, 1.0) - self.bar.n)
 
     def log(self, learning_rate: float) -> None:
-        process = psutil.Process()
-        memory = sum(each.memory_info().rss for each in (process, *process.children())) / 2**20
+        memory = _memory_mb()
         self.record.totals["peak_memory_mb"] = max(self.record.totals.get("peak_memory_mb", 0), memory)
         words, rates = max(self.recent["words"], 1), _rates(self.recent)
         losses = {name: value / words for name, value in self.recent.items() if name.startswith("loss/")}
@@ -80,25 +76,25 @@ class Monitor:
         self.recent.clear()
 
     def show(self, validation: Validation) -> None:
-        scores = validation.scores
+        scores, step = validation.scores, self.record.step
         self._write({f"validation/{name}": value for name, value in scores.items()})
         if self.board:
-            for name, picture in validation.pictures.items():
-                self.board.add_image(name, picture, self.record.step, dataformats="HWC")
-        self.say(
-            f"step {self.record.step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right"
-        )
-
-    def say(self, message: str) -> None:
-        if self.board:
-            self.bar.write(message, file=sys.stderr)
+            self.board.add_pictures(step, validation.pictures)
+        message = f"step {step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right"
+        self.bar.write(message, file=sys.stderr)
 
     def _write(self, scalars: dict[str, float]) -> None:
         if self.board:
-            for name, value in scalars.items():
-                self.board.add_scalar(name, value, self.record.step)
+            self.board.add_scalars(self.record.step, scalars)
 
     def close(self) -> None:
         self.bar.close()
-        if self.board:
-            self.board.close()
+
+
+def _memory_mb() -> float:
+    """Resident in this process and its loaders."""
+    total, process = 0, psutil.Process()
+    for each in (process, *process.children()):
+        with suppress(psutil.NoSuchProcess):
+            total += each.memory_info().rss
+    return total / 2**20

@@ -52,7 +52,7 @@ class FlatNetwork:
         return dict(outputs)
 
     def loss(self, weights: Tensor, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """The loss summed over words; and the sums of LOSSES, followed by the number of boxes that the gather clamped."""
+        """The loss summed over words; and the sums of LOSSES, then the count of boxes that the gather clamped."""
         outputs, mask = self.predict(weights, batch), batch["mask"]
         first, last = ops.unstack(ops.cast(batch["spans"], "float32"), num=2, axis=-1)  # [batch, relation, word]
         reaches = first[..., :, None] <= last[..., None, :]

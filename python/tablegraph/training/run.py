@@ -127,8 +127,9 @@ def _write_results(trainer: Trainer, folder: RunFolder, validation: list[Arrays]
     metrics = summary(trainer.record)
     folder.write_metrics(metrics)
     logger.info(
-        "%(steps)d steps on %(tables)d tables; %(repaired_boxes)d boxes repaired, %(skipped_examples)d examples skipped, "
-        "%(windowed_tables)d tables cut into windows, %(non_finite_steps)d non-finite steps left out.",
+        "%(steps)d steps on %(tables)d tables; %(repaired_boxes)d boxes repaired, "
+        "%(skipped_examples)d examples skipped, %(windowed_tables)d tables cut into windows, "
+        "%(non_finite_steps)d non-finite steps left out.",
         metrics,
     )
     if can_export:

@@ -93,13 +93,7 @@ class RunFolder:
     def save(self, checkpoint: Checkpoint) -> None:
         arrays = {f"{name}/{key}": array for name, named in checkpoint.vectors.items() for key, array in named.items()}
         path = self.checkpoints / f"step-{checkpoint.record.step:09d}.npz"
-        try:
-            write_archive(path, arrays, {"model": checkpoint.model.model_dump(), "record": asdict(checkpoint.record)})
-        except OSError as error:
-            raise InputError(
-                f"cannot write {path}: {error.strerror}. Earlier checkpoints are intact.\n"
-                "Free some space, then run the same command to resume."
-            ) from None
+        write_archive(path, arrays, {"model": checkpoint.model.model_dump(), "record": asdict(checkpoint.record)})
         for old in [saved for saved in self._saved() if saved <= path][_KEPT_CHECKPOINTS:]:
             old.unlink()
 

@@ -13,11 +13,11 @@ from tablegraph.config import Config
 from tablegraph.structure.features import Arrays
 from tablegraph.training.backends import Backend
 from tablegraph.training.batches import Batch
-from tablegraph.training.padding import plan_padding, stack
 from tablegraph.training.memory import MemoryPlan
 from tablegraph.training.monitor import Monitor
 from tablegraph.training.objective import LOSSES, FlatNetwork
 from tablegraph.training.optimizer import Optimizer
+from tablegraph.training.padding import plan_padding, stack
 from tablegraph.training.run_folder import VECTORS, Checkpoint, Record, RunFolder
 from tablegraph.training.schedule import Schedule
 from tablegraph.training.validation import validate
@@ -62,7 +62,7 @@ class Trainer:
         training, record = self.config.training, self.record
         self.schedule = Schedule(training, record.seconds)
         self.monitor = Monitor(
-            self.folder and self.folder.path / "tensorboard", record, self.schedule.progress(record.step)
+            self.folder.path / "tensorboard" if self.folder else None, record, self.schedule.progress(record.step)
         )
         self._saved_step, self._non_finite_in_a_row = record.step, 0
         try:

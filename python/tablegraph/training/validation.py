@@ -64,10 +64,10 @@ def validate(tables: list[Arrays], predict: Callable[[list[Arrays]], Arrays]) ->
                 )
 
     scores = {"adjacency_f1": float(np.mean(f1)), "exact": float(np.mean(exact))}
-    for relation, (right, said, true) in zip(RELATIONS, pair_counts.T.tolist(), strict=True):
-        scores[f"{relation}_precision"] = right / max(said, 1)
-        scores[f"{relation}_recall"] = right / max(true, 1)
-        scores[f"{relation}_f1"] = 2 * right / max(said + true, 1)
+    for relation, (right, claimed, existing) in zip(RELATIONS, pair_counts.T.tolist(), strict=True):
+        scores[f"{relation}_precision"] = right / max(claimed, 1)
+        scores[f"{relation}_recall"] = right / max(existing, 1)
+        scores[f"{relation}_f1"] = 2 * right / max(claimed + existing, 1)
     return Validation(scores, pictures)
 
 

@@ -10,8 +10,8 @@ import numpy as np
 import tensorflow as tf
 
 from tablegraph.structure.features import Arrays
-from tablegraph.training.padding import BATCH
 from tablegraph.training.objective import FlatNetwork
+from tablegraph.training.padding import BATCH
 from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
 

@@ -1,0 +1,28 @@
+# The shipped model: the generator mixed with public tables. docs/model-card.md names the data, gives the rounds that
+# this recipe was run in, and has the scores.
+#   python train.py --config configs/release.yaml
+# About 80 minutes on two CPU cores.
+run_dir: runs/release
+
+data:
+  train:
+    - synthetic: 0.64
+    - {source: data/fintabnet, weight: 0.19, level_titles: true}
+    - {source: data/unlv, weight: 0.1, level_titles: true}
+    - {source: data/tucd, weight: 0.07, level_titles: true}
+  validation: [synthetic]
+
+generator:
+  corpus: [data/corpus]
+
+model:
+  width: 96
+  pair_width: 24
+  stages: 3
+
+training:
+  max_steps: 12000
+  learning_rate: 0.003
+  decay_share: 0.6
+  max_words: 160
+  validation_steps: 4000

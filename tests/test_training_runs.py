@@ -1,0 +1,129 @@
+"""Whole runs of `tablegraph train`, each in a process of its own."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import psutil
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from tablegraph.cli import main
+from training_runs import arguments, checkpoints, finish, last_weights, start, wait_for_step
+
+shares_the_unbroken_run = pytest.mark.xdist_group("unbroken")
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    run_dir = tmp_path_factory.mktemp("unbroken")
+    finish(start(run_dir))
+    return run_dir
+
+
+def board_of(run_dir):
+    return EventAccumulator(str(run_dir / "tensorboard")).Reload()
+
+
+def contents(run_dir):
+    return {path: path.read_bytes() for path in run_dir.rglob("*") if path.is_file() and path.name != ".lock"}
+
+
+@shares_the_unbroken_run
+def test_a_run_learns_logs_and_exports(unbroken, tmp_path):
+    board = board_of(unbroken)
+    losses = [event.value for event in board.Scalars("loss/total")]
+    assert min(losses[-3:]) < 0.8 * losses[0]
+    wanted = {"training/learning_rate", "speed/tables_per_second", "speed/padded_share", "data/repaired_boxes"}
+    assert wanted | {"validation/exact", "validation/row_recall"} <= set(board.Tags()["scalars"])
+    assert {"cells/0", "rows/0", "columns/0"} <= set(board.Tags()["images"])
+    metrics = json.loads((unbroken / "metrics.json").read_text())
+    merits = zip(*(board.Scalars(f"validation/{name}") for name in ("adjacency_f1", "exact")), strict=True)
+    assert metrics["validation"]["step"] == max((f1.value + exact.value, f1.step) for f1, exact in merits)[1]
+
+    assert main(["generate", "--count", "1", "-o", str(tmp_path)]) == 0
+    script = "import sys, tablegraph; print(len(tablegraph.extract(sys.argv[1], model=sys.argv[2], cropped=True)), 'tensorflow' in sys.modules)"  # noqa: E501
+    command = [sys.executable, "-c", script, next(tmp_path.glob("*.png")), unbroken]
+    assert subprocess.check_output(command, text=True) == "1 False\n"
+
+
+@shares_the_unbroken_run
+def test_signals_a_kill_and_a_damaged_checkpoint_change_no_weight(unbroken, tmp_path, capsys):
+    process = start(tmp_path, "training.checkpoint_steps=5")
+    wait_for_step(process, tmp_path, 5)
+    process.send_signal(signal.SIGSTOP)
+    assert main(arguments(tmp_path)) == 1
+    assert "another process is training" in capsys.readouterr().err
+    os.killpg(process.pid, signal.SIGINT)
+    process.send_signal(signal.SIGCONT)
+    saved_at = int(finish(process, 130).split("Stopped and saved at step ")[1].split(".")[0])
+    assert checkpoints(tmp_path)[-1].name == f"step-{saved_at:09d}.npz"
+
+    process = start(tmp_path)
+    wait_for_step(process, tmp_path, saved_at + 6)
+    process.kill()
+    assert f"resuming at step {saved_at}" in finish(process, -9)
+
+    newest = checkpoints(tmp_path)[-1]
+    newest.write_bytes(newest.read_bytes()[:5000])
+    assert "is damaged" in finish(start(tmp_path))
+    np.testing.assert_array_equal(last_weights(tmp_path), last_weights(unbroken))
+
+
+@shares_the_unbroken_run
+def test_a_finished_run_and_a_changed_model_touch_nothing(unbroken, capsys):
+    before = contents(unbroken)
+    assert main(arguments(unbroken)) == 0
+    assert "is finished" in capsys.readouterr().err
+    assert main(arguments(unbroken, "model.width=32")) == 1
+    assert "model.width is 16, not 32" in capsys.readouterr().err
+    assert contents(unbroken) == before
+
+
+def test_a_killed_loader_is_one_message_and_loses_no_step(tmp_path):
+    process = start(tmp_path, "training.max_steps=100000")
+    wait_for_step(process, tmp_path, 2)
+    for child in psutil.Process(process.pid).children():
+        if "spawn_main" in " ".join(child.cmdline()):
+            child.kill()
+    assert "error: a loader process was killed" in finish(process, 1)
+    assert np.isfinite(last_weights(tmp_path)).all()
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def test_two_workers_match_one_machine_with_two_devices(tmp_path):
+    settings = ("training.max_steps=6", "training.warmup_steps=0")
+    two_devices = (
+        "import tensorflow as tf; cpu = tf.config.list_physical_devices('CPU')[0];"
+        "tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)"
+    )
+    single = start(tmp_path / "single", *settings, "training.batches_per_step=2")
+    devices = start(tmp_path / "devices", *settings, prelude=two_devices)
+    finish(single), finish(devices)
+    cluster = {"worker": [f"127.0.0.1:{free_port()}" for _ in range(2)]}
+    tasks = [json.dumps({"cluster": cluster, "task": {"type": "worker", "index": index}}) for index in range(2)]
+    for worker in [start(tmp_path / f"worker{i}", *settings, TF_CONFIG=task) for i, task in enumerate(tasks)]:
+        finish(worker)
+    assert not (tmp_path / "worker1").exists()
+    for name in ("worker0", "devices"):
+        np.testing.assert_allclose(last_weights(tmp_path / name), last_weights(tmp_path / "single"), atol=1e-4)
+
+
+def test_jax_trains_without_tensorflow_and_exports_elsewhere(tmp_path):
+    no_tensorflow = "import sys; sys.modules['tensorflow'] = None"
+    settings = ("training.max_steps=3", "training.batch_words=1", "training.max_words=16", "data.validation_tables=1")
+    assert "To export" in finish(start(tmp_path / "there", *settings, prelude=no_tensorflow, KERAS_BACKEND="jax"))
+    assert board_of(tmp_path / "there").Tags()["images"]
+    shutil.move(tmp_path / "there", tmp_path / "here")
+    finish(start(tmp_path / "here", *settings, "data.train=[data/left/behind]"))
+    assert (tmp_path / "here" / "model.onnx").stat().st_size > 10_000

@@ -1,0 +1,55 @@
+"""Tiny real training runs, for the tests of what must not stop one."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+TINY = [
+    "model={width: 16, pair_width: 4, stages: 1, blocks: 1}",
+    "data.validation_tables=3",
+    "training={max_steps: 60, batch_words: 60, max_words: 40, checkpoint_steps: 2, validation_steps: 25, log_steps: 5}",
+    "training.threads=1",
+    "training.loaders=1",
+]
+
+
+def arguments(run_dir, *overrides):
+    return ["train", *(part for setting in (*TINY, f"run_dir={run_dir}", *overrides) for part in ("--set", setting))]
+
+
+def start(run_dir, *overrides, prelude="", **environment):
+    script = f"{prelude}\nimport sys; from tablegraph.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", script, *arguments(run_dir, *overrides)]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | environment, process_group=0)
+
+
+def finish(process, status=0):
+    """Its standard error. The pipe closes only once the loader processes have gone too."""
+    try:
+        errors = process.communicate(timeout=300)[1]
+    finally:
+        process.kill()
+    assert process.returncode == status, errors
+    assert "Traceback" not in errors
+    return errors
+
+
+def checkpoints(run_dir):
+    return sorted(Path(run_dir).glob("checkpoints/*.npz"))
+
+
+def wait_for_step(process, run_dir, step):
+    deadline = time.monotonic() + 300
+    while not any(int(path.stem.removeprefix("step-")) >= step for path in checkpoints(run_dir)):
+        assert process.poll() is None, process.stderr.read()
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def last_weights(run_dir):
+    with np.load(checkpoints(run_dir)[-1]) as arrays:
+        return np.concatenate([arrays[key].ravel() for key in sorted(arrays) if key.startswith("weights/")])
