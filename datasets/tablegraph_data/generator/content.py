@@ -107,8 +107,9 @@ class _Composer:
             draft.entries.append(Entry(0, 0, self.writer.head_case(self.writer.words(5)), colspan=draft.cols))
             draft.rows = 1
         top, last = draft.rows, draft.rows + depth - 1
-        self._branch(self.first_value, draft.cols, top, last, self._head_series(values))
-        if dice.chance(0.9 if self.text_share else 0.6):
+        includes_stub = depth > 1 and draft.cols > 3 and dice.chance(0.35 if self.text_share > 0.4 else 0.05)
+        self._branch(0 if includes_stub else self.first_value, draft.cols, top, last, self._head_series(values))
+        if not includes_stub and dice.chance(0.9 if self.text_share else 0.6):
             names = [dice.pick(self.topic.stub_heads) if dice.chance(0.7) else self.writer.head(4)]
             if self.first_value > 1 and dice.chance(0.2):
                 draft.entries.append(Entry(last, 0, names[0], colspan=self.first_value))

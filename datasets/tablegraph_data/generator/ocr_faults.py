@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +40,17 @@ def _joined(words: list[Word], joins: Callable[[], bool], joint: str) -> list[Wo
 
 def phrases(dice: Dice, words: list[Word]) -> list[Word]:
     return _joined(words, lambda: True, " ")
+
+
+def paragraphs(dice: Dice, words: list[Word]) -> list[Word]:
+    """One box for all of a cell's lines, as engines that return blocks of text give."""
+    result = []
+    for cell, group in groupby(words, lambda word: word.cell):
+        members = list(group)
+        lefts, tops, rights, bottoms = zip(*(word.box for word in members), strict=True)
+        box = min(lefts), min(tops), max(rights), max(bottoms)
+        result.append(Word(" ".join(word.text for word in members), box, cell))
+    return result
 
 
 def merged(dice: Dice, words: list[Word]) -> list[Word]:
@@ -99,6 +111,7 @@ FAULTS: dict[Callable[[Dice, list[Word]], list[Word]], float] = {
     split: 0.3,
     merged: 0.3,
     phrases: 0.3,
+    paragraphs: 0.08,
     misread: 0.4,
     stray: 0.15,
     textless: 0.12,

@@ -93,6 +93,8 @@ def _word_boxes(
     table = np.array([(word.x, word.y, word.turned, *word.stamp[2:]) for word in words], np.float32)
     corners, turned, widths, ink = table[:, [0, 1, 0, 1]], table[:, 2] > 0, table[:, 3:4], table[:, 4:]
     ascent, descent = dice.uniform(0.75, 1.05) * look.size, dice.uniform(0.2, 0.35) * look.size
+    if dice.chance(0.08):  # some PDF fonts state metrics far beyond their ink, so that lines overlap
+        ascent, descent = dice.uniform(0.75, 1.35) * look.size, dice.uniform(0.2, 0.9) * look.size
     lines = np.zeros_like(ink)
     lines[:, 1] = np.minimum(ink[:, 1], layout.face.baseline - ascent)
     lines[:, 2:3] = widths
