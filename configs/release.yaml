@@ -7,9 +7,9 @@ run_dir: runs/release
 data:
   train:
     - synthetic: 0.64
-    - {source: data/fintabnet, weight: 0.19, level_titles: true}
-    - {source: data/unlv, weight: 0.1, level_titles: true}
-    - {source: data/tucd, weight: 0.07, level_titles: true}
+    - {source: data/fintabnet, weight: 0.19, level_conventions: true}
+    - {source: data/unlv, weight: 0.1, level_conventions: true}
+    - {source: data/tucd, weight: 0.07, level_conventions: true}
   validation: [synthetic]
 
 generator:

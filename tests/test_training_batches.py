@@ -3,9 +3,10 @@ import pytest
 
 from tablegraph.config import load_config
 from tablegraph.structure.frame import centres
-from tablegraph.training.augment import Sample, augment, level_titles, window
+from tablegraph.training.augment import Sample, augment, window
 from tablegraph.training.backends.on_tensorflow import TensorFlowBackend
 from tablegraph.training.batches import CHUNK_BATCHES, make_chunk
+from tablegraph.training.conventions import level_conventions
 from tablegraph.training.memory import MemoryPlan
 from tablegraph.training.mix import Mix
 from tablegraph.training.padding import plan_padding
@@ -93,5 +94,12 @@ def test_only_a_title_at_the_left_loses_its_span(left, last_column):
         Word("Title", (left, 0, left + 30, 10), 0),
         *(Word("1", (50 * c, 20, 50 * c + 9, 30), c + 1) for c in range(3)),
     ]
-    sample = level_titles(Sample.of(Example(np.zeros((40, 150), np.uint8), Table(cells, words))))
+    sample = level_conventions(Sample.of(Example(np.zeros((40, 150), np.uint8), Table(cells, words))))
     assert sample.spans[2, 0].tolist() == [0, last_column]
+
+
+def test_heads_take_in_the_blank_slots_of_their_header():
+    cells = [Cell(0, 1, colspan=2), Cell(0, 3), Cell(1, 0), Cell(1, 1), Cell(1, 2), Cell(2, 1), Cell(3, 0)]
+    words = [Word("x", (50 * c.col, 20 * c.row, 50 * c.col + 9, 20 * c.row + 9), i) for i, c in enumerate(cells)]
+    sample = level_conventions(Sample.of(Example(np.zeros((80, 200), np.uint8), Table(cells, words))))
+    assert sample.spans[1].tolist() == [[0, 0], [0, 1], [0, 1], [1, 1], [1, 1], [2, 2], [3, 3]]

@@ -25,7 +25,7 @@ class _Section(BaseModel):
 class SourceConfig(_Section):
     source: str = Field(min_length=1)
     weight: float = Field(default=1.0, gt=0)
-    level_titles: bool = False
+    level_conventions: bool = False
 
     @model_validator(mode="before")
     @classmethod

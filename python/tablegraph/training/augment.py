@@ -47,21 +47,6 @@ class Sample:
         return float(np.median(self.boxes[:, 3] - self.boxes[:, 1]))
 
 
-def level_titles(sample: Sample) -> Sample:
-    """Make a section title span no columns if it stands at the left. Data sets disagree on this, to no one's gain."""
-    cells, rows, columns = sample.spans
-    spans = sample.spans.copy()
-    beyond_stub = sample.boxes[columns[:, 0] > 0, 0].min(initial=np.inf)
-    stub_start = sample.boxes[columns[:, 0] == 0, 0].min(initial=np.inf)
-    for cell in np.unique(cells[(columns[:, 0] == 0) & (columns[:, 1] > 0), 0]):
-        words = cells[:, 0] == cell
-        row = rows[words][0, 0]
-        is_alone = not ((rows[:, 0] <= row) & (rows[:, 1] >= row) & ~words).any()
-        if is_alone and sample.boxes[words, 0].min() < min(beyond_stub, stub_start + 3 * sample.word_height):
-            spans[2, words, 1] = 0
-    return replace(sample, spans=spans)
-
-
 def window(sample: Sample, max_words: int, random: np.random.Generator) -> Sample:
     """A random run of whole rows with at most `max_words`; of whole columns too, where rows are very long."""
     for relation, most in ((2, max_words // 4), (1, max_words)):

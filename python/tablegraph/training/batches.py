@@ -10,7 +10,8 @@ import numpy as np
 from tablegraph.config import Config
 from tablegraph.structure.features import Arrays, prepare
 from tablegraph.structure.frame import find_frame, repair_boxes
-from tablegraph.training.augment import Sample, augment, level_titles, window
+from tablegraph.training.augment import Sample, augment, window
+from tablegraph.training.conventions import level_conventions
 from tablegraph.training.mix import Mix
 from tablegraph_data.errors import InputError
 
@@ -54,8 +55,8 @@ def load_sample(
         tally.skipped.append(f"{example.origin}: no word is in a cell.")
         return None
     sample = Sample.of(example)
-    if mix.configs[key[0]].level_titles:
-        sample = level_titles(sample)
+    if mix.configs[key[0]].level_conventions:
+        sample = level_conventions(sample)
     tally.repaired_boxes += sample.repaired_boxes
     if vary and mix.stored[key[0]] is not None:
         sample = augment(sample, random)
