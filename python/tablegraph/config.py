@@ -15,7 +15,9 @@ from tablegraph_data.errors import InputError, UsageError
 from tablegraph_data.generator.settings import GeneratorConfig
 
 SYNTHETIC, SHIPPED_MODEL = "synthetic", "shipped"
-_PACKAGED = Path(__file__).parent / "configs"
+_PACKAGE = Path(__file__).parent
+# A wheel holds the recipes inside the package; a checkout has them at its root.
+_PACKAGED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent.parent / "configs"
 
 
 class _Section(BaseModel):

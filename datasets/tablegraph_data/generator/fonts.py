@@ -40,7 +40,7 @@ def _packaged(name: str) -> Path:
     if spec is None or spec.origin is None:
         raise UsageError(
             f"generating tables needs fonts from the package {package}, which is not installed.\n"
-            "Install the fonts with: pip install 'tablegraph[train]'"
+            'Install the fonts with: pip install ".[train]", in the project folder.'
         )
     return Path(spec.origin).parent / f"{inside}.ttf"
 
