@@ -142,6 +142,28 @@ def test_light_text_on_a_dark_row_and_dark_text_on_a_shaded_one():
     assert sheet.read(image) == ROWS
 
 
+@pytest.mark.parametrize("ruled", [False, True])
+@pytest.mark.parametrize("fill", [0, 90])
+def test_signs_and_lone_dashes_survive_on_a_dark_fill(ruled, fill):
+    rows = [["Region", "Change"], ["North", "-3.5"], ["South", "-"], ["West", "1.25"]]
+    sheet = Sheet(rows, ruled=ruled)
+    image = np.pad(fill + (255 - sheet.image) * (1 - fill / 255), 20, constant_values=255).astype(np.uint8)
+    assert sorted(word.text for word in READER.read(image)) == sorted(text for row in rows for text in row)
+
+
+@pytest.mark.parametrize("size", [14, 18, 40])
+def test_asterisks_are_no_letters(size):
+    rows = [["Key", "Alpha", "Beta"], ["Low", "*", "x"], ["High", "0.25", "***"]]
+    assert Sheet(rows, size).read() == rows
+
+
+def test_an_underscore_that_the_recogniser_overlooks_is_kept(monkeypatch):
+    read = Recogniser.read
+    monkeypatch.setattr(Recogniser, "read", lambda *given: [found for found in read(*given) if found.text != "_"])
+    rows = [["Field", "Kind"], ["user_name", "Wide WM"]]
+    assert Sheet(rows, size=28).read() == rows
+
+
 def test_a_dim_grainy_photo():
     sheet = Sheet(ROWS, size=30, ruled=True)
     light = np.linspace(0.4, 0.9, sheet.image.shape[1])
@@ -219,6 +241,6 @@ def test_any_image_gives_valid_words(seed):
 def test_reading_imports_neither_rapidocr_nor_tensorflow():
     script = (
         "import sys, numpy; from tablegraph.ocr import WordReader; WordReader().read(numpy.zeros((9, 9), 'uint8'));"
-        "print({'rapidocr', 'tensorflow', 'keras'} & set(sys.modules))"
+        "print({'rapidocr', 'tensorflow', 'keras', 'importlib.metadata'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

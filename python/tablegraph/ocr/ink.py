@@ -117,4 +117,15 @@ def _light_text_zones(image: Image, unit: float) -> Flags | None:
     tint = cv2.divide(cv2.blur(image * tinted, window), tinted_share, scale=255)
     islands = letters & fills & (cv2.subtract(image, tint) > 70) & (image > int(0.82 * image.max()))
     islands &= cv2.blur(islands * np.uint8(255), window) > 8
-    return fills & morph((lighter & fills) | islands, cv2.MORPH_DILATE, 0.7 * unit, 0.7 * unit).view(bool)
+    light = (lighter & fills) | islands
+    if light.any():
+        light |= _light_dashes(deviation, unit)
+    return fills & morph(light, cv2.MORPH_DILATE, 0.7 * unit, 0.7 * unit).view(bool)
+
+
+def _light_dashes(deviation: np.ndarray, unit: float) -> Flags:
+    """Alone in its cell, a dash is too little ink to win a vote. It shows by its shape, far from any dark text."""
+    marks = Blobs(deviation > 0)
+    is_flat = (marks.height <= 0.33 * unit) & (marks.width >= np.maximum(0.24 * unit, 1.4 * marks.height))
+    near_dark_text = morph(deviation < 0, cv2.MORPH_DILATE, 2 * unit, 1.5 * unit)
+    return marks.mask(is_flat & (marks.width < 2.1 * unit) & (marks.overlap(near_dark_text) == 0))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from importlib.metadata import distribution
+from importlib.util import find_spec
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -13,9 +14,10 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from tablegraph.ocr.phrases import Phrase
+from tablegraph_data.errors import InputError
 from tablegraph_data.table import Image
 
-MODEL_FILE = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+MODEL_FILE = "models/PP-OCRv6_rec_small.onnx"
 INPUT_HEIGHT = 48
 FRAME_WIDTH = 8  # input columns for each output step
 FAINTEST_CANDIDATE = 1e-5
@@ -67,8 +69,7 @@ class Recogniser:
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # widths seldom repeat
         options.log_severity_level = 3
-        path = str(distribution("rapidocr").locate_file(MODEL_FILE))
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(_model_path(), options, providers=["CPUExecutionProvider"])
         self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
     def read(self, phrase: Phrase, zoom: Zoom = QUICK) -> list[Character]:
@@ -113,6 +114,14 @@ class Recogniser:
         likely = likely[printing[likely].argsort()[-MOST_CANDIDATES:]]
         chances = zip(likely.tolist(), printing[likely].tolist(), strict=True)
         return {self._alphabet[index + 1]: chance for index, chance in chances}
+
+
+def _model_path() -> Path:
+    """Found without importing the package or reading its metadata, either of which would slow the start."""
+    package = find_spec("rapidocr")
+    if package is None or package.origin is None:
+        raise InputError("OCR needs the rapidocr package. Install it with `pip install rapidocr`, or give --words.")
+    return Path(package.origin).parent / MODEL_FILE
 
 
 def _crowding(phrase: Phrase) -> float:

@@ -24,8 +24,10 @@ def find_rules(ink: Ink) -> tuple[Flags, Flags]:
     is_rule = (upright.height > 4 * unit) | (is_bare & (joins_rule | (is_thin & (upright.height > 1.7 * unit))))
     vertical = upright.mask(is_rule)
     if ink.fill_edges.any():
-        horizontal |= ink.fill_edges
-        vertical |= ink.fill_edges & (morph(ink.fill_edges, cv2.MORPH_OPEN, 2 * unit, 1) == 0)
+        # Kept apart, as a dash beside a horizontal rule passes for a piece of it.
+        level_edges = morph(ink.fill_edges, cv2.MORPH_OPEN, 2 * unit, 1).view(bool)
+        horizontal |= level_edges
+        vertical |= ink.fill_edges & ~level_edges
     return horizontal, vertical
 
 

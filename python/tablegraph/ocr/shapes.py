@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +19,7 @@ COMMA_DEPTH = 0.065  # units below the baseline; nine in ten points stay above i
 
 def weigh_shapes(reading: Reading) -> Reading:
     """The reading with its candidates weighed by how far their ink reaches above and below the line."""
-    phrase, characters = reading.phrase, _with_overlooked_points(reading)
+    phrase, characters = reading.phrase, _with_overlooked_underscores(reading.phrase, _with_overlooked_points(reading))
     text = "".join(character.text for character in characters)
     for match in re.finditer(r"(?<=\w)[.,]", text):
         depth = _depth(phrase, characters[match.start()].x)
@@ -44,6 +45,21 @@ def _with_overlooked_points(reading: Reading) -> list[Character]:
                 characters[index] = replace(characters[index], after_space=False)
                 characters.insert(index, Character({".": 0.5, ",": 0.3}, (x0 + x1) / 2, False))
     return characters
+
+
+def _with_overlooked_underscores(phrase: Phrase, characters: list[Character]) -> list[Character]:
+    """The characters, and an underscore wherever two of a word have nothing between them but a bar below the line."""
+    found = characters[:1]
+    for before, after in pairwise(characters):
+        if after.x - before.x > 1.15 * phrase.unit and not after.after_space and (before.text + after.text).isalnum():
+            middle, reach = (before.x + after.x) / 2 - phrase.left, 0.2 * phrase.unit
+            between = phrase.picture[:, max(0, round(middle - reach)) : round(middle + reach)]
+            is_inked = between > phrase.picture.max() / 4
+            line = int(phrase.baseline - phrase.top)
+            if is_inked.size and not is_inked[:line].any() and is_inked[line:].all(axis=1).any():
+                found.append(Character({"_": 0.7}, (before.x + after.x) / 2, False))
+        found.append(after)
+    return found
 
 
 def footnote_mark(phrase: Phrase) -> Phrase | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,8 @@ LONGEST_RUN = 9  # units; short, so that the rest of a line can be spelt from wh
 LONE_GLYPH = 1.2  # units of width
 UNSURE = 0.9
 DOTS_CONFIDENCE = 0.5
+STARS_CONFIDENCE = 0.7
+STAR_LOOKALIKES = re.compile("[co]*[*xXk★\u4e00-\u9fff][*xXkco★\u4e00-\u9fff]*")
 
 
 class Transcript:
@@ -56,6 +59,8 @@ class Transcript:
 
     def look_again(self, word: Reading) -> None:
         """Reads again, larger, what is doubtful or in small print."""
+        if set(word.text) == {"*"}:
+            return  # the recogniser does no better on these at any size
         if (mark := footnote_mark(word.phrase)) and (read := self._recognise(mark, CAREFUL)).confidence > 0.6:
             word.characters = [character for character in word.characters if character.x < mark.box[0]]
             word.characters += read.characters
@@ -111,9 +116,22 @@ class Transcript:
         words = [_named(phrase, mark, 1.0)] if mark else self._read_phrase(phrase)
         self.readings += [
             word
-            for word in words
+            for word in map(self._with_stars, words)
             if not is_debris(word.text, word.confidence, word.phrase.box, word.phrase.picture, self._ink)
         ]
+
+    def _with_stars(self, word: Reading) -> Reading:
+        """Cut out alone, asterisks are read as x, k or an ideograph. They are small, square, and above their line."""
+        _, top, _, bottom = word.phrase.box
+        if not 0.35 < (bottom - top) / self._ink.unit <= 0.65 or not STAR_LOOKALIKES.fullmatch(word.text):
+            return word
+        rises, squares = (self._baselines - bottom) / self._ink.unit, word.phrase.width / (bottom - top)
+        if squares < 0.8 or not ((rises > 0.3) & (rises < 0.75)).any():
+            return word
+        if set(word.text) == {"*"} and squares < 1.45 * len(word.text):
+            return word
+        widths = word.phrase.glyphs[:, 2] - word.phrase.glyphs[:, 0]  # stars that touch are one glyph
+        return _named(word.phrase, "*" * int((widths / (bottom - top) / 1.08).round().clip(1).sum()), STARS_CONFIDENCE)
 
     def _read_phrase(self, phrase: Phrase) -> list[Reading]:
         """Spells the words whose glyphs are known, and hands short runs of the others to the recogniser."""
