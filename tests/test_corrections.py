@@ -46,6 +46,18 @@ def test_splitting_a_column_into_new_cells_without_boxes(tmp_path):
     assert [place for _, place in found] == [(row, col) for row in (0, 1) for col in (0, 0, 1, 1)]
 
 
+def test_rows_joined_from_later_pages_are_left_out_but_a_typed_row_is_not(tmp_path):
+    example = grid(["Name", "Units"], ["North", "12"])
+    for cell in example.table.cells:
+        cell.confidence = 0.9
+    later = [{"row": 3, "col": col, "text": "7", "confidence": 0.9} for col in (0, 1)]
+    typed = {"row": 2, "col": 0, "text": "Missed"}
+    label = write_labelled(tmp_path, "scan", example, lambda table: table["cells"].extend([typed, *later]))
+    loaded = open_source(label).load(0)
+    assert [cell.text for cell in loaded.example.table.cells] == ["Name", "Units", "North", "12", "Missed"]
+    assert "without --join" in str(*loaded.repairs)
+
+
 def test_moved_text_takes_its_word_along(tmp_path):
     def edit(cells, words):
         for row in (0, 2):

@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tablegraph.word_files import load_words
-from tablegraph.word_files.word_file import MAX_WORDS
 from tablegraph_data.errors import InputError
-from tablegraph_data.table import Word
+from tablegraph_data.table import MAX_WORDS, Word
 
 WORDS = [('"Café', (10, 20, 60, 32)), ("R&D", (100, 20, 140, 32))]
 TSV = """level\tpage_num\tblock_num\tpar_num\tline_num\tword_num\tleft\ttop\twidth\theight\tconf\ttext

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 Box = tuple[float, float, float, float]  # x0, y0, x1, y1 from the top left
 Image = NDArray[np.uint8]  # [height, width], grey
+
+MAX_WORDS = 50_000  # on a page or in a table
 
 
 @dataclass(slots=True)
@@ -29,6 +32,10 @@ class Cell:
     header: bool | None = None  # None where a label does not say
     box: Box | None = None
     confidence: float | None = None
+
+    def slots(self) -> list[tuple[int, int]]:
+        """The row and column of each place in the grid that it covers."""
+        return list(product(range(self.row, self.row + self.rowspan), range(self.col, self.col + self.colspan)))
 
 
 @dataclass

@@ -5,7 +5,13 @@ from __future__ import annotations
 from tablegraph_data.cell_words import assign_by_overlap
 from tablegraph_data.checks.boxes import check_boxes, check_ink
 from tablegraph_data.checks.corrections import follow_corrections
-from tablegraph_data.checks.grid import check_grid, check_links, drop_covered_cells, require_within_limits
+from tablegraph_data.checks.grid import (
+    check_grid,
+    check_links,
+    drop_covered_cells,
+    drop_later_pages,
+    require_within_limits,
+)
 from tablegraph_data.checks.orientation import turn_upright
 from tablegraph_data.problems import DataError, Problem
 from tablegraph_data.table import Example
@@ -22,7 +28,7 @@ def check_example(example: Example, *, may_be_edited: bool = False) -> list[Prob
             assign_by_overlap(table)
         elif may_be_edited:
             problems += follow_corrections(table, origin)
-            problems += drop_covered_cells(table, origin)
+            problems += drop_covered_cells(table, origin) + drop_later_pages(table, origin)
     problems += check_grid(table, origin) + check_links(table, origin)
     if all(problem.repaired for problem in problems):
         problems += turn_upright(example)

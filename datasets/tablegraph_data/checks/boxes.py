@@ -7,12 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph_data.boxes import (
+    ALWAYS_ALLOWED_STRAYS,
+    Boxes,
+    clamp_boxes,
+    count_blank,
+    count_inverted,
+    has_ink,
+    is_more_than_strays,
+)
 from tablegraph_data.problems import Problem
-from tablegraph_data.table import Box, Cell, Example, Image, Word, box_array
+from tablegraph_data.table import Box, Cell, Example, Word, box_array
 
 OVERHANG_PIXELS = 3  # loose boxes of a tight crop reach this far over its edge: clamped and counted, not listed
-MAX_STRAY_SHARE = 0.2
-ALWAYS_ALLOWED_STRAYS = 2
 MIN_HEIGHT_PIXELS = 1.5
 MIN_CONTRAST = 16  # grey levels
 INK_SAMPLE = 32  # words
@@ -30,7 +37,7 @@ def check_boxes(example: Example) -> list[Problem]:
         if not table.words:
             example.repaired_boxes += clamped
     if table.box is not None:
-        table.box = _as_box(_clamped(np.array([table.box]), example.image)[0])
+        table.box = _as_box(clamp_boxes(np.array([table.box]), *example.image.shape[::-1])[0])
     return problems
 
 
@@ -39,22 +46,16 @@ def _as_box(edges: NDArray[np.floating]) -> Box:
     return x0, y0, x1, y1
 
 
-def _clamped(boxes: NDArray[np.float64], image: Image) -> NDArray[np.float64]:
-    size = np.array(image.shape[::-1])
-    corners = np.sort(np.nan_to_num(boxes).reshape(-1, 2, 2), axis=1).clip(0, size)  # [box, corner, axis]
-    return corners.reshape(-1, 4)
-
-
 def _check_and_clamp(example: Example, field: str, items: Sequence[Word | Cell]) -> tuple[list[Problem], int]:
     numbers = [number for number, item in enumerate(items) if item.box is not None]
     if not numbers:
         return [], 0
     boxes = np.array([items[number].box for number in numbers], np.float64)
-    clamped = _clamped(boxes, example.image)
+    height, width = example.image.shape
+    clamped = clamp_boxes(boxes, width, height)
     if misfit := _misfit(example, field, boxes, clamped):
         return [misfit], 0
     problems = []
-    height, width = example.image.shape
     strays = np.flatnonzero((boxes != clamped).any(axis=1))
     for stray in strays:
         number = numbers[stray]
@@ -66,25 +67,20 @@ def _check_and_clamp(example: Example, field: str, items: Sequence[Word | Cell])
     return problems, len(strays)
 
 
-def _misfit(example: Example, field: str, boxes: NDArray[np.float64], clamped: NDArray[np.float64]) -> Problem | None:
+def _misfit(example: Example, field: str, boxes: Boxes, clamped: Boxes) -> Problem | None:
     height, width = example.image.shape
-    allowed = min(max(ALWAYS_ALLOWED_STRAYS, MAX_STRAY_SHARE * len(boxes)), len(boxes) - 1)
-    if (inverted := int((boxes[:, 2:] < boxes[:, :2]).any(axis=1).sum())) > allowed:
+    if is_more_than_strays(inverted := count_inverted(boxes), len(boxes)):
         found = f"{inverted} of {len(boxes)} that end before they start"
         remedy = "Give two corners, top left first, not a corner and a size."
         return Problem(example.origin, field, "boxes as [x0, y0, x1, y1]", found, remedy)
     is_inside = (boxes[:, :2] < (width, height)) & (boxes[:, 2:] > 0) & np.isfinite(boxes).all(axis=1, keepdims=True)
-    if (outside := len(boxes) - int(is_inside.all(axis=1).sum())) > allowed:
+    if is_more_than_strays(outside := len(boxes) - int(is_inside.all(axis=1).sum()), len(boxes)):
         right, bottom = boxes[:, 2:].max(axis=0)
         found = f"{outside} of {len(boxes)} outside it, reaching to {right:.6g} x {bottom:.6g}"
         return Problem(example.origin, field, f"boxes inside the {width} x {height} image", found, _RESCALE)
     if (tallest := (clamped[:, 3] - clamped[:, 1]).max()) < MIN_HEIGHT_PIXELS:
         return Problem(example.origin, field, "boxes in pixels", f"none higher than {tallest:.3g}", _RESCALE)
     return None
-
-
-def _has_ink(patch: Image) -> bool:
-    return patch.size > 0 and int(patch.max()) - int(patch.min()) >= MIN_CONTRAST
 
 
 def check_ink(example: Example) -> list[Problem]:
@@ -95,9 +91,8 @@ def check_ink(example: Example) -> list[Problem]:
 def _check_word_ink(example: Example) -> list[Problem]:
     image, words = example.image, example.table.words
     sample = words[:: -(-len(words) // INK_SAMPLE)]
-    windows = (box_array(sample) + (-1, -1, 2, 2)).clip(0).astype(int)
-    blank = sum(not _has_ink(image[y0:y1, x0:x1]) for x0, y0, x1, y1 in windows.tolist())
-    if blank <= ALWAYS_ALLOWED_STRAYS or not _has_ink(image):
+    blank = count_blank(box_array(sample).astype(np.float64), image, MIN_CONTRAST)
+    if blank <= ALWAYS_ALLOWED_STRAYS or not has_ink(image, MIN_CONTRAST):
         return []
     right, bottom = box_array(words)[:, 2:].max(axis=0).astype(int)
     falls_short = right < 0.9 * image.shape[1] and bottom < 0.9 * image.shape[0]
@@ -117,7 +112,7 @@ def _check_cell_extent(example: Example) -> list[Problem]:
     start, end = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     reach = (start + end) / image.shape[::-1]  # 1 for a table with even margins
     right, bottom = end.astype(int) + OVERHANG_PIXELS
-    if reach.max() > 0.8 or np.ptp(reach) > 0.03 or not _has_ink(image[bottom:, right:]):
+    if reach.max() > 0.8 or np.ptp(reach) > 0.03 or not has_ink(image[bottom:, right:], MIN_CONTRAST):
         return []
     expected = f"boxes that cover the {image.shape[1]} x {image.shape[0]} image"
     remedy = _RESCALE + " If the table is only a part of the image, give its `box`."

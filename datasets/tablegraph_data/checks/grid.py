@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import product
+from collections.abc import Collection
 
 from tablegraph_data.problems import Problem, unusable
-from tablegraph_data.table import Cell, Table
+from tablegraph_data.table import MAX_WORDS, Cell, Table
 
-MAX_WORDS = 50_000
 MAX_SLOTS = 1_000_000
 
 
@@ -36,7 +35,7 @@ def _overlaps(cells: list[Cell]) -> dict[tuple[int, int], tuple[int, int]]:
     owners: dict[tuple[int, int], int] = {}
     overlaps: dict[tuple[int, int], tuple[int, int]] = {}
     for number, cell in enumerate(cells):
-        for slot in product(range(cell.row, cell.row + cell.rowspan), range(cell.col, cell.col + cell.colspan)):
+        for slot in cell.slots():
             if (owner := owners.setdefault(slot, number)) != number:
                 overlaps.setdefault((owner, number), slot)
     return overlaps
@@ -66,13 +65,36 @@ def drop_covered_cells(table: Table, origin: str) -> list[Problem]:
             if areas[0] > areas[1] == 1 and covered not in used and not table.cells[covered].text.strip():
                 remedy = "It is empty, so it is left out. Delete it to silence this."
                 dropped[covered] = _overlap_problem(origin, (wide, covered), slot, remedy, True)
-    if dropped:
-        kept = [number for number in range(len(table.cells)) if number not in dropped]
-        renumbered = {old: new for new, old in enumerate(kept)}
-        table.cells = [table.cells[number] for number in kept]
-        for word in table.words:
-            word.cell = None if word.cell is None else renumbered[word.cell]
+    _drop_cells(table, dropped)
     return list(dropped.values())
+
+
+def drop_later_pages(table: Table, origin: str) -> list[Problem]:
+    """A joined result ends in rows that its page does not show: extracted ones, with neither box nor words."""
+    used = {word.cell for word in table.words}
+    if not table.words or not used <= {None, *range(len(table.cells))}:
+        return []
+    shown = [
+        cell.row + cell.rowspan
+        for number, cell in enumerate(table.cells)
+        if cell.box or cell.confidence is None or number in used
+    ]
+    end = max(shown, default=table.shape[0])
+    if end == table.shape[0]:
+        return []
+    found = f"rows {end} to {table.shape[0] - 1} without boxes or words"
+    _drop_cells(table, {number for number, cell in enumerate(table.cells) if cell.row >= end})
+    remedy = "They seem to be from later pages, and are left out. To label those too, extract without --join."
+    return [Problem(origin, "cells", f"the rows of page {table.page}", found, remedy, repaired=True)]
+
+
+def _drop_cells(table: Table, dropped: Collection[int]) -> None:
+    """No word may point at them."""
+    kept = [number for number in range(len(table.cells)) if number not in dropped]
+    renumbered = {old: new for new, old in enumerate(kept)}
+    table.cells = [table.cells[number] for number in kept]
+    for word in table.words:
+        word.cell = None if word.cell is None else renumbered[word.cell]
 
 
 def check_links(table: Table, origin: str) -> list[Problem]:

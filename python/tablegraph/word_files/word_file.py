@@ -6,22 +6,16 @@ import logging
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tablegraph.word_files.page import WordPage
+from tablegraph_data.boxes import MAX_STRAY_SHARE, Boxes, clamp_boxes, count_blank, count_inverted, is_more_than_strays
 from tablegraph_data.errors import InputError
-from tablegraph_data.table import Image, Word
-
-MAX_WORDS = 50_000  # a page
+from tablegraph_data.table import MAX_WORDS, Image, Word
 
 _SIZE_TOLERANCE = 0.02
-_STRAY_SHARE = 0.2
-_STRAYS_ALWAYS_ALLOWED = 2
 _INK_CONTRAST = 32
 _SAMPLED_WORDS = 100
 _OTHER_SIZE = "The boxes belong to another size of image. Run the OCR on this very image, or scale them to it."
-
-Boxes = NDArray[np.float64]  # [word, 4]
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +45,7 @@ class WordFile:
         _check_fit(boxes, width, height, place)
         if image is not None and _ink_is_larger(boxes * (image.shape[1] / width), image):
             raise InputError(f"{place}: many boxes lie on blank paper, but meet ink when enlarged. {_OTHER_SIZE}")
-        clamped = _clamped(boxes, width, height)
+        clamped = _with_area(clamp_boxes(boxes, width, height), width, height)
         repaired = np.flatnonzero((np.abs(clamped - boxes) > 1).any(axis=1))
         if len(repaired):
             message = "%s: clamped %d stray word box(es) to the page; the first is that of %r"
@@ -86,22 +80,18 @@ def _scale(source: WordPage, width: float, height: float, rescale: bool, place: 
     )
 
 
-def _is_more_than_strays(count: int, total: int) -> bool:
-    return count == total or count > max(_STRAYS_ALWAYS_ALLOWED, _STRAY_SHARE * total)
-
-
 def _check_fit(boxes: Boxes, width: float, height: float, place: str) -> None:
     centres = boxes[:, :2] / 2 + boxes[:, 2:] / 2
     outside = ((centres < 0) | (centres > (width, height))).any(axis=1).sum()
-    if _is_more_than_strays(outside, len(boxes)):
+    if is_more_than_strays(outside, len(boxes)):
         raise InputError(
             f"{place}: {outside} of {len(boxes)} words lie outside the page of {width:g} x {height:g}, "
             f"reaching {boxes[:, 2].max():g} x {boxes[:, 3].max():g}. {_OTHER_SIZE}"
         )
     if boxes.max() <= 1.5 < min(width, height):
         raise InputError(f"{place}: the boxes are fractions of the page. Multiply them by its width and height.")
-    inverted = (boxes[:, 2:] < boxes[:, :2]).any(axis=1).sum()
-    if _is_more_than_strays(inverted, len(boxes)):
+    inverted = count_inverted(boxes)
+    if is_more_than_strays(inverted, len(boxes)):
         raise InputError(
             f"{place}: {inverted} of {len(boxes)} boxes end before they start. "
             "Write them as [x0, y0, x1, y1] from the top left, not with a width and a height."
@@ -112,20 +102,13 @@ def _ink_is_larger(boxes: Boxes, image: Image) -> bool:
     """Whether many boxes lie on blank paper, although one enlargement would put nearly all of them on ink."""
     room = min(image.shape[::-1] / np.percentile(boxes[:, 2:], 95, axis=0).clip(1))
     sample = boxes[:: len(boxes) // _SAMPLED_WORDS + 1]
-    if room < 1.1 or not _is_more_than_strays(_blank(sample, image).sum(), len(sample)):
+    if room < 1.1 or not is_more_than_strays(count_blank(sample, image, _INK_CONTRAST), len(sample)):
         return False
     scales = np.geomspace(1.1, room, 100)
-    return any(_blank(sample * scale, image).mean() <= _STRAY_SHARE / 4 for scale in scales)
+    allowed = MAX_STRAY_SHARE / 4 * len(sample)
+    return any(count_blank(sample * scale, image, _INK_CONTRAST) <= allowed for scale in scales)
 
 
-def _blank(boxes: Boxes, image: Image) -> NDArray[np.bool_]:
-    edges = _clamped(boxes, *image.shape[::-1]).astype(int).tolist()
-    return np.array([np.ptp(image[max(y0 - 1, 0) : y1 + 1, x0 : x1 + 1]) < _INK_CONTRAST for x0, y0, x1, y1 in edges])
-
-
-def _clamped(boxes: Boxes, width: float, height: float) -> Boxes:
-    """Inside the page, the right way round, and never without area."""
-    corners = np.sort(boxes.reshape(-1, 2, 2), axis=1)  # [word, corner, axis]
-    starts = corners[:, 0].clip(0, (width - 1, height - 1))
-    ends = np.where(corners[:, 1] > starts, corners[:, 1], starts + 1).clip(0, (width, height))
-    return np.hstack([starts, ends])
+def _with_area(boxes: Boxes, width: float, height: float) -> Boxes:
+    starts = np.minimum(boxes[:, :2], (width - 1, height - 1))
+    return np.hstack([starts, np.where(boxes[:, 2:] > starts, boxes[:, 2:], starts + 1)])

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from tablegraph_data.table import Cell, Table
-
-
-def slots(cell: Cell) -> list[tuple[int, int]]:
-    return [
-        (row, col)
-        for row in range(cell.row, cell.row + cell.rowspan)
-        for col in range(cell.col, cell.col + cell.colspan)
-    ]
+from tablegraph_data.table import Table
 
 
 def text_rows(table: Table) -> list[list[str]]:

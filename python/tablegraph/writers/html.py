@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 
-from tablegraph.writers.grid import header_row_count, slots, title
+from tablegraph.writers.grid import header_row_count, title
 from tablegraph_data.table import Cell, Table
 
 _PAGE_START = """<!DOCTYPE html>
@@ -33,7 +33,7 @@ def table_to_html(table: Table, attributes: Callable[[int], str] = lambda index:
     row_count, column_count = table.shape
     elements = [["<td></td>"] * column_count for _ in range(row_count)]  # a label may leave empty cells out
     for index, cell in enumerate(table.cells):
-        for row, col in slots(cell):
+        for row, col in cell.slots():
             elements[row][col] = ""
         elements[cell.row][cell.col] = _element(cell, attributes(index))
     rows = [f"<tr>{''.join(row)}</tr>\n" for row in elements]
