@@ -4,6 +4,7 @@ import zlib
 
 import numpy as np
 import PIL.Image
+import PIL.TiffImagePlugin
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -65,6 +66,29 @@ def test_pages_of_a_tiff():
     for page in (0, 3):
         with pytest.raises(InputError, match=f"no page {page}; its last page is 2"):
             read_image(content, page)
+
+
+@pytest.mark.parametrize("options", [{}, {"compression": "tiff_lzw"}, {"big_tiff": True}])
+def test_a_late_page_is_reached_without_walking_through_the_others(options, tmp_path, monkeypatch):
+    def write(shades):
+        first, *rest = (PIL.Image.new("L", (8, 4), shade) for shade in shades)
+        first.save(tmp_path / "long.tif", save_all=True, append_images=rest, **options)
+
+    write(range(100, 130))
+    assert count_pages(tmp_path / "long.tif") == 30
+    loads, directory = [], PIL.TiffImagePlugin.ImageFileDirectory_v2
+    load = directory.load
+    monkeypatch.setattr(directory, "load", lambda *given: loads.append(1) or load(*given))
+    assert [read_image(tmp_path / "long.tif", page)[0, 0] for page in (29, 30)] == [128, 129]
+    assert len(loads) < 20
+    write([5, 6])
+    assert (count_pages(tmp_path / "long.tif"), read_image(tmp_path / "long.tif", 2)[0, 0]) == (2, 6)
+
+
+def test_a_tiff_in_lab_colour():
+    neutral = PIL.Image.new("L", GREY.shape[::-1], 128)
+    picture = PIL.Image.merge("LAB", [PIL.Image.fromarray(GREY), neutral, neutral])
+    assert_looks_like(read_image(saved(picture, "TIFF")), GREY)
 
 
 def test_a_fax_gets_square_pixels():

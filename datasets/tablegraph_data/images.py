@@ -6,17 +6,21 @@ import io
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import IO, Any, cast
 
 import numpy as np
 import PIL.Image
 import PIL.ImageOps
+import PIL.ImageSequence
 
 from tablegraph_data.errors import InputError
 from tablegraph_data.table import Image
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff")  # compare in lower case
+PAGE_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
 MAX_PIXELS = 150_000_000  # A4 at 1,200 dpi has 139 million
 
 ImageFile = str | os.PathLike[str] | bytes
@@ -30,9 +34,7 @@ def read_image(source: ImageFile | np.ndarray, page: int = 1) -> Image:
     """One page of an image file, or of its bytes, or an array in grey, RGB or RGBA."""
     if isinstance(source, np.ndarray):
         return _array_to_grey(source)
-    with _opened(source) as picture:
-        if page != 1:
-            _turn_to(picture, page, source)
+    with _opened(source, None if page == 1 else _page_offset(source, page)) as picture:
         _check_size(_name(source), *picture.size)
         picture.draft("L", None)  # a JPEG then skips its colour planes
         PIL.ImageOps.exif_transpose(picture, in_place=True)
@@ -40,8 +42,7 @@ def read_image(source: ImageFile | np.ndarray, page: int = 1) -> Image:
 
 
 def count_pages(source: ImageFile) -> int:
-    with _opened(source) as picture:
-        return _page_count(picture)
+    return len(_tiff_offsets(source)) or 1
 
 
 def encode_png(image: Image) -> bytes:
@@ -55,16 +56,17 @@ def _name(source: ImageFile) -> str:
 
 
 @contextmanager
-def _opened(source: ImageFile) -> Iterator[PIL.Image.Image]:
+def _opened(source: ImageFile, page_offset: int | None = None) -> Iterator[PIL.Image.Image]:
     """Reads the header alone. Whatever the decoder raises, now or later in the block, becomes an InputError."""
     name = _name(source)
     try:
         with (
             io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file,
             warnings.catch_warnings(action="ignore"),  # about odd metadata, or a size that we check ourselves
-            PIL.Image.open(file, formats=_FORMATS) as picture,
         ):
-            yield picture
+            content: Any = _TiffFromPage(file, page_offset) if page_offset else file
+            with PIL.Image.open(content, formats=_FORMATS) as picture:
+                yield picture
     except (InputError, MemoryError):
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
@@ -77,17 +79,44 @@ def _opened(source: ImageFile) -> Iterator[PIL.Image.Image]:
         raise InputError(f"{name} is damaged or incomplete ({error}). Copy or scan it again.") from None
 
 
-def _page_count(picture: PIL.Image.Image) -> int:
-    # The further frames of other formats are animation, or a photo's preview and depth map.
-    return getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+class _TiffFromPage:
+    """A TIFF file whose header names another page as its first. Pillow would walk there through all earlier ones."""
+
+    def __init__(self, file: IO[bytes], offset: int) -> None:
+        self._file = file
+        start = file.read(8)
+        length = 8 if b"+" in start[2:4] else 4  # BigTIFF has longer offsets
+        self._header = start[:length] + offset.to_bytes(length, "little" if start[:2] == b"II" else "big")
+
+    def read(self, size: int = -1) -> bytes:
+        start, content = self._file.tell(), self._file.read(size)
+        changed = self._header[start : start + len(content)]
+        return changed + content[len(changed) :]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
 
 
-def _turn_to(picture: PIL.Image.Image, page: int, source: ImageFile) -> None:
-    with suppress(EOFError):  # cheaper than counting the pages first, which reads every page's header
-        if picture.format == "TIFF" and page > 1:
-            picture.seek(page - 1)
-            return
-    raise InputError(f"{_name(source)} has no page {page}; its last page is {count_pages(source)}.")
+def _page_offset(source: ImageFile, page: int) -> int:
+    offsets = _tiff_offsets(source)
+    if not 1 <= page <= len(offsets):
+        raise InputError(f"{_name(source)} has no page {page}; its last page is {count_pages(source)}.")
+    return offsets[page - 1]
+
+
+def _tiff_offsets(source: ImageFile) -> list[int]:
+    """Where each page starts. The further frames of other formats are animation, or a photo's preview."""
+    with _opened(source) as picture:
+        if picture.format != "TIFF":
+            return []
+        status = None if isinstance(source, bytes) else Path(source).stat()
+    return _walk_pages(source, status and (status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=1)  # the pages of a file are read one after another
+def _walk_pages(source: ImageFile, stamp: object) -> list[int]:
+    with _opened(source) as picture:
+        return [cast(Any, page).tag_v2.offset for page in PIL.ImageSequence.Iterator(picture)]
 
 
 def _too_large(name: str) -> InputError:
@@ -112,6 +141,8 @@ def _with_square_pixels(picture: PIL.Image.Image, name: str) -> PIL.Image.Image:
 def _picture_to_grey(picture: PIL.Image.Image) -> Image:
     if picture.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255
         return _to_eight_bits(np.asarray(picture))
+    if picture.mode == "LAB":  # Pillow converts it to nothing else
+        return np.array(picture.getchannel("L"))
     if picture.has_transparency_data:
         return _on_contrasting_ground(picture.convert("RGBA"))
     return np.array(picture if picture.mode == "L" else picture.convert("L"))
