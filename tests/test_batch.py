@@ -16,6 +16,11 @@ from tablegraph_data.errors import UsageError
 from tablegraph_data.table import Cell, Table
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
 def touch(folder, *names):
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -81,13 +86,49 @@ def test_an_untouched_result_is_replaced_and_a_corrected_one_is_kept(tmp_path):
         save(Destination("json", tmp_path / label), item, "fifth")
 
 
-def test_a_file_of_the_users_beside_the_input_is_kept(tmp_path):
-    touch(tmp_path, "scan.pdf", "scan.csv", "out/scan.csv")
-    item = Input(tmp_path / "scan.pdf", Path("scan"))
-    for folder in (tmp_path, tmp_path, tmp_path / "out"):
-        save(Destination("csv", folder, True), item, "ours")
-    found = {path.relative_to(tmp_path).as_posix(): path.read_text() for path in tmp_path.rglob("*.csv")}
-    assert found == {"scan.csv": "theirs", "scan.new.csv": "ours\n", "out/scan.csv": "ours\n"}
+def test_a_file_of_the_users_and_an_edited_result_are_kept(tmp_path):
+    touch(tmp_path, "scan.pdf", "out/scan.csv")
+    item, folder = Input(tmp_path / "scan.pdf", Path("scan")), Destination("csv", tmp_path / "out", True)
+    save(folder, item, "first")
+    save(folder, item, "second")
+    assert contents(folder.path) == {"scan.csv": "theirs", "scan.new.csv": "second\n"}
+    (folder.path / "scan.new.csv").write_text("mended")
+    save(folder, item, "third")
+    assert contents(folder.path) == {"scan.csv": "theirs", "scan.new.csv": "mended", "scan.new2.csv": "third\n"}
+
+
+def test_a_rerun_with_fewer_tables_removes_only_its_own_untouched_files(tmp_path):
+    touch(tmp_path, "scan.pdf", "out/scan.table9.csv")
+    item, folder = Input(tmp_path / "scan.pdf", Path("scan")), Destination("csv", tmp_path / "out", True)
+    save(Destination("md", folder.path, True), item, "a")
+    save(folder, item, "a", "b", "c")
+    (folder.path / "scan.table2.csv").write_text("mended")
+    save(folder, item, "d")
+    assert set(contents(folder.path)) == {"scan.csv", "scan.md", "scan.table2.csv", "scan.table9.csv"}
+
+
+@pytest.mark.parametrize("format", ["json", "csv"])
+def test_separate_runs_keep_the_results_of_other_inputs_with_the_same_stem(tmp_path, format):
+    def run(name, scanned, text):
+        touch(tmp_path, name)
+        (tmp_path / name).write_text(scanned)
+        save(Destination(format, tmp_path / "out", True), Input(tmp_path / name, Path("scan")), text)
+
+    for text in ("old", "new"):
+        for name in ("a/scan.png", "b/scan.png", "a/scan.pdf"):
+            run(name, name + text, f"{text} {name}")
+    run("moved/scan.png", "a/scan.png" + "new", "moved")
+    found = contents(tmp_path / "out")
+    expected = {"scan": "moved", "b-scan": "new b/scan.png", "scan.pdf": "new a/scan.pdf"}
+    assert len(found) == 3 and all(text in found[f"{stem}.{format}"] for stem, text in expected.items())
+
+
+def test_without_a_cache_results_are_saved_and_none_is_lost(tmp_path, monkeypatch):
+    touch(tmp_path, "scan.pdf")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "scan.pdf"))
+    for text in ("a", "a", "b"):
+        save(Destination("csv", tmp_path / "out", True), Input(tmp_path / "scan.pdf", Path("scan")), text)
+    assert contents(tmp_path / "out") == {"scan.csv": "a\n", "scan.new.csv": "b\n"}
 
 
 def test_nothing_that_is_read_is_overwritten_under_any_name(tmp_path):

@@ -13,6 +13,7 @@ import pytest
 
 from tablegraph.cli import main
 from tablegraph_data.labels import read_labels
+from tablegraph_data.sources import open_source
 
 ROWS = [["Region", "Sales", "Change"], ["Zürich", "120", "-3.5"], ["North", "98", "1.2"], ["South", "143", "0.7"]]
 
@@ -21,6 +22,7 @@ ROWS = [["Region", "Sales", "Change"], ["Zürich", "120", "-3.5"], ["North", "98
 def scan(tmp_path, monkeypatch):
     """Puts scans/scan.png, the five pages of long.tif, and their words into the working folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     picture, words = PIL.Image.new("L", (400, 150), 255), []
     draw = PIL.ImageDraw.Draw(picture)
     for row, texts in enumerate(ROWS):
@@ -43,6 +45,7 @@ def extract(options):
 
 def test_one_image_prints_utf8_csv_and_loads_nothing_that_it_does_not_need():
     unneeded = {"multiprocessing.connection", "tqdm", "pandas", "xlsxwriter", "tensorflow", "rapidocr", "pypdfium2"}
+    unneeded |= {"importlib.metadata", "rapidfuzz"}
     script = f"import sys, tablegraph.cli; sys.exit(tablegraph.cli.main() or {unneeded} & set(sys.modules) or 0)"
     ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "ascii"}
     command = [sys.executable, "-c", script, "extract", "scans/scan.png", "--cropped", "--words", "words/scan.json"]
@@ -86,6 +89,19 @@ def test_no_table_is_a_success_with_a_message_and_a_file(capsys):
     assert "no table found" in capsys.readouterr().err
 
 
+def test_a_corrected_result_is_still_a_sound_data_set_after_extracting_again(capsys):
+    label, fresh = Path("scans/scan.json"), Path("scans/scan.new.json")
+    assert extract("scans/scan.png -o scans") == 0
+    label.write_bytes(label.read_bytes().replace(b'"North", "header"', b'"Nord", "header"'))
+    assert extract("scans/scan.png -o scans") == 0
+    assert main(["check", "scans"]) == 0
+    (example,) = open_source("scans")
+    assert example.table.cells[6].text == "Nord"
+    fresh.write_bytes(fresh.read_bytes().replace(b"North", b"Norte"))
+    assert main(["check", "scans"]) == 1
+    assert "scan.new.json: image" in capsys.readouterr().out
+
+
 def test_results_among_the_words_do_not_replace_them():
     words = Path("words/scan.json").read_bytes()
     assert extract("scans -o words") == 0
@@ -104,6 +120,7 @@ def test_results_among_the_words_do_not_replace_them():
         ("long.tif --report scans/scan.png", 2, "does not end in .html"),
         ("scans long.tif -o out --words words/scan.json", 2, "--words is one file"),
         ("words -o out", 1, "no image or PDF"),
+        ("long.tif -o long.tif/a.csv", 1, "folder long.tif cannot be made"),
         ("absent.png", 1, "absent.png"),
         ("scans long.tif -o out --model absent", 1, "no model"),
     ],

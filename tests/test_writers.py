@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 
 from tablegraph.result import Table
 from tablegraph.writers.formats import write_tables
-from tablegraph.writers.json import is_untouched_result
 from tablegraph_data.errors import InputError
 from tablegraph_data.labels import read_labels
+from tablegraph_data.result_files import is_untouched_result
 from tablegraph_data.table import Cell, Word
 
 SALES = Table(

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from tablegraph.ocr import WordReader
 from tablegraph.pages.documents import Source, open_document
-from tablegraph.pages.joining import join_tables
 from tablegraph.pages.page_reader import PageReader
 from tablegraph.result import Table
 from tablegraph.structure import StructureModel
@@ -50,7 +49,11 @@ class Extractor:
                 if word_file:
                     given = word_file.for_page(number, *page.size, image=page.image, rescale=page.is_pdf)
                 tables += [Table(**vars(table)) for table in self._pages.read(page, given, cropped)]
-        return join_tables(tables) if join else tables
+        if join:
+            from tablegraph.pages.joining import join_tables  # its imports would slow every start
+
+            return join_tables(tables)
+        return tables
 
 
 def extract(

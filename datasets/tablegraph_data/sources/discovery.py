@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablegraph_data.images import IMAGE_SUFFIXES
+from tablegraph_data.images import PAGE_SUFFIXES
 from tablegraph_data.problems import DataError, Problem, unreadable
 from tablegraph_data.records.framing import starts_like_records
 from tablegraph_data.records.shards import SHARD_NAME, shard_name
+from tablegraph_data.result_files import is_untouched_result
 from tablegraph_data.sources import voc
 from tablegraph_data.sources.labelled import LabelledImages, is_label
 from tablegraph_data.sources.part import Names, Part, Unreadable
@@ -20,7 +22,6 @@ from tablegraph_data.sources.path_lists import read_path_list
 from tablegraph_data.sources.pubtabnet import PubTabNet, is_pubtabnet
 from tablegraph_data.sources.record_files import open_records
 
-PAGE_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
 SPLITS = ("train", "val", "test")
 MAX_LIST_DEPTH = 4
 
@@ -59,6 +60,13 @@ def _split_name(name: str) -> tuple[str, str]:
 
 def _is_records(path: Path) -> bool:
     return ".tfrecord" in path.name.lower() or path.suffix.lower() in (".tfrec", ".record") or starts_like_records(path)
+
+
+def _has_lost_its_image(path: Path) -> bool:
+    """Extracting again puts scan.new.json beside a corrected scan.json. Unless edited, that is nobody's label."""
+    if path.name.endswith(voc.WORDS_SUFFIX) or not is_label(path):
+        return False
+    return not (re.search(r"\.new\d*$", path.stem) and is_untouched_result(path))
 
 
 class _Explorer:
@@ -171,7 +179,7 @@ class _Explorer:
             claimed.update(images)
             if len(images) == 1:
                 image_of_label[label] = images[0]
-            elif images or named or (not label.endswith(voc.WORDS_SUFFIX) and is_label(path)):
+            elif images or named or _has_lost_its_image(path):
                 remedy = "Keep one image or PDF of that name beside the label."
                 problem = Problem(str(path), "image", f"one image named {stem}", " and ".join(images) or "none", remedy)
                 self.findings.parts.append(Unreadable((problem,)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import unicodedata
@@ -12,9 +13,8 @@ from functools import cache
 from pathlib import Path
 
 from tablegraph_data.errors import InputError
-from tablegraph_data.images import IMAGE_SUFFIXES
+from tablegraph_data.images import PAGE_SUFFIXES
 
-_INPUT_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
 _WORD_SUFFIXES = (".tsv", ".hocr", ".alto", ".xml", ".json", ".html", ".xhtml", ".htm", ".txt")  # by preference
 _WORD_MARK = re.compile(r"[._](words|alto|hocr|ocr)$")
 _RESULT_MARKS = re.compile(r"(\.table\d+|\.new\d*)+$")  # what saving may add to a name
@@ -61,7 +61,7 @@ def _walk(folder: Path, unreadable: list[OSError]) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder, onerror=unreadable.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(files, key=_natural_order):
-            if not name.startswith(".") and name.lower().endswith(_INPUT_SUFFIXES):
+            if not name.startswith(".") and name.lower().endswith(PAGE_SUFFIXES):
                 yield Path(parent, name)
 
 
@@ -70,9 +70,21 @@ def _natural_order(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), name.lower()), name
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """Many file systems tell neither letter case nor the spellings of an accent apart."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def name_key(name: Path) -> str:
+    """The same for two names whose files could clash."""
+    return _RESULT_MARKS.sub("", folded(str(name)))
+
+
+def other_names(item: Input, rival: Path) -> Iterator[Path]:
+    """Without end, for an input whose name an earlier run gave to `rival`. Those that tell the two apart come first."""
+    telling = [naming(item.path) for naming in _NAMINGS if naming(item.path) != naming(rival)]
+    numbered = (f"{item.name.name}-{number}" for number in itertools.count(2))
+    return (item.name.parent / name for name in itertools.chain(telling, numbered))
 
 
 def _distinct_names(subfolders: dict[Path, Path]) -> dict[Path, Path]:
@@ -89,7 +101,7 @@ def _distinct_names(subfolders: dict[Path, Path]) -> dict[Path, Path]:
             path: subfolders[path] / (naming(path) if naming else f"{path.name}{suffix}{numbers[path]}")
             for path in pending
         }
-        keys = {path: _RESULT_MARKS.sub("", _folded(str(name))) for path, name in offers.items()}
+        keys = {path: name_key(name) for path, name in offers.items()}
         claims.update(keys.values())
         names.update({path: offers[path] for path in pending if claims[keys[path]] == 1})
     return names
@@ -98,7 +110,7 @@ def _distinct_names(subfolders: dict[Path, Path]) -> dict[Path, Path]:
 def _pair_with_words(inputs: list[Input], folder: Path) -> None:
     word_files = cache(_word_files_by_stem)
     for item in inputs:
-        stems = [_folded(stem) for stem in (item.path.name, item.name.name, item.path.stem)]
+        stems = [folded(stem) for stem in (item.path.name, item.name.name, item.path.stem)]
         candidates = (word_files(place).get(stem) for place in (folder / item.name.parent, folder) for stem in stems)
         item.words = next(filter(None, candidates), None)
         if item.words is None:
@@ -111,6 +123,6 @@ def _pair_with_words(inputs: list[Input], folder: Path) -> None:
 def _word_files_by_stem(folder: Path) -> dict[str, Path]:
     paths = [path for path in folder.glob("*") if path.suffix.lower() in _WORD_SUFFIXES]
     paths.sort(key=lambda path: (_WORD_SUFFIXES.index(path.suffix.lower()), path), reverse=True)  # the last one wins
-    by_stem = {_folded(path.stem): path for path in paths}
+    by_stem = {folded(path.stem): path for path in paths}
     # Beside scan_words.json, a scan.xml or scan.json is a label.
     return by_stem | {_WORD_MARK.sub("", stem): path for stem, path in by_stem.items() if _WORD_MARK.search(stem)}

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import IO
 
-from tablegraph.writers import csv, html, json, markdown
+from tablegraph.writers import csv, html, markdown
+from tablegraph_data.result_files import result_json
 from tablegraph_data.table import Table
 
-_TEXT_FORMATS = {"csv": csv.document, "json": json.document, "html": html.document, "md": markdown.document}
+_TEXT_FORMATS: dict[str, Callable[[Iterable[Table], int], Iterable[str]]] = {
+    "csv": csv.document,
+    "json": lambda tables, count: result_json(tables),
+    "html": html.document,
+    "md": markdown.document,
+}
 
 
 def write_tables(tables: Iterable[Table], count: int, format: str, file: IO[bytes]) -> None:

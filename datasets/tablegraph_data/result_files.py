@@ -23,7 +23,7 @@ def _body(tables: Iterable[Table]) -> Iterator[str]:
         yield ", " * (index > 0) + tables_to_json([table]).removeprefix(_OPENING + "[").removesuffix("]" + _CLOSING)
 
 
-def document(tables: Iterable[Table], count: int) -> Iterator[str]:
+def result_json(tables: Iterable[Table]) -> Iterator[str]:
     digest = hashlib.sha256()
     for piece in _body(tables):
         digest.update(piece.encode(errors="replace"))
