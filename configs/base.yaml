@@ -13,6 +13,6 @@ model:
   width: 64
 
 training:
-  max_steps: 3000
+  max_steps: 2400
   max_minutes: 15
   max_words: 128

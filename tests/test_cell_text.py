@@ -18,6 +18,7 @@ def text_of(words):
         (["..."], "..."),
         (["..............."], ""),
         (["売上", "合計"], "売上合計"),
+        (["苹果", "iPhone"], "苹果 iPhone"),
         (["매출", "합계"], "매출 합계"),
         (["עולם", "שלום"], "שלום עולם"),
         (["New", "York", "בעיר", "גר"], "גר בעיר New York"),
@@ -26,6 +27,10 @@ def text_of(words):
 def test_one_line_from_left_to_right(printed, expected):
     words = [Word(text, (50 * place, 0, 50 * place + 40, 12)) for place, text in enumerate(printed)]
     assert text_of(words[::-1]) == expected
+
+
+def test_a_figure_set_close_to_cjk_text_gets_no_space():
+    assert text_of([Word("2024", (0, 0, 30, 12)), Word("年", (31, 0, 43, 12))]) == "2024年"
 
 
 def test_raised_figures_and_dashes_stay_on_their_line():

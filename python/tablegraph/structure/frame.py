@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph_data.boxes import clamp_boxes
 from tablegraph_data.table import Image
 
 Floats = NDArray[np.float32]
@@ -61,9 +62,7 @@ class Frame:
 
 def repair_boxes(boxes: Floats, image_shape: tuple[int, ...]) -> tuple[Floats, int]:
     """Boxes that are finite, ordered and inside the image, and the count of those that were not."""
-    limits = np.array(image_shape[::-1], np.float32)
-    corners = np.clip(np.nan_to_num(boxes).reshape(-1, 2, 2), 0, limits)
-    repaired = np.sort(corners, axis=1).reshape(-1, 4)
+    repaired = clamp_boxes(boxes.astype(np.float64), image_shape[1], image_shape[0]).astype(np.float32)
     return repaired, int((repaired != boxes).any(axis=1).sum())
 
 

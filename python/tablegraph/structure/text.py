@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from tablegraph_data.table import Word
 
@@ -102,13 +103,19 @@ def _along_line(members: list[int], words: Sequence[Word]) -> list[int]:
     return members
 
 
+def _joint(before: Word, after: Word) -> str:
+    """CJK text has no spaces. Beside a Latin word or a figure it has one only if the print shows it."""
+    unspaced = bool(_UNSPACED.match(before.text.strip()[-1])) + bool(_UNSPACED.match(after.text.strip()[0]))
+    height = max(word.box[3] - word.box[1] for word in (before, after))
+    return " " if not unspaced or (unspaced == 1 and after.box[0] - before.box[2] > 0.3 * height) else ""
+
+
 def join_words(words: Sequence[Word]) -> str:
     """The text of words in reading order, without dot leaders, and with no space between CJK characters."""
-    texts = [text for word in words if (text := word.text.strip())]
-    joined = ""
-    for text in texts:
-        unspaced = not joined or (_UNSPACED.match(joined[-1]) or _UNSPACED.match(text[0]))
-        joined += text if unspaced else " " + text
+    words = [word for word in words if word.text.strip()]
+    joined = words[0].text.strip() if words else ""
+    for before, word in pairwise(words):
+        joined += _joint(before, word) + word.text.strip()
     if _LEADER.fullmatch(joined.replace(" ", "")):  # alone, a few dots mean "not available"
         return joined if len(joined.replace(" ", "")) <= 4 else ""
     return _TRAILING_LEADER.sub("", joined)
