@@ -11,6 +11,7 @@ from tablegraph.pages.finding import find_tables
 from tablegraph.pages.view import View, map_boxes
 
 RULES = ["grid", "across", "none"]
+TWO_COLUMNS = paragraph(50, 90, 45, 56) + paragraph(320, 90, 45, 56)
 
 
 def rotation(degrees):
@@ -41,6 +42,34 @@ def test_a_table_beside_a_column_of_text():
     assert_finds(paragraph(50, 90, 40, 50) + table(310, 200, rows, "none"), table_box(310, 200, rows))
 
 
+@pytest.mark.parametrize("rules", ["grid", "across"])
+def test_tables_side_by_side_stay_apart(rules):
+    rows = [row[:2] for row in ROWS]
+    content = paragraph(72, 90, 6) + table(90, 200, rows, rules) + table(320, 200, rows, rules)
+    assert_finds(content, table_box(90, 200, rows), table_box(320, 200, rows))
+
+
+def test_tight_columns_between_rules():
+    cells = [text(100 + 25 * column, 213 + 14 * row, f"{28 + row}.{column}") for row in range(5) for column in range(5)]
+    rules = [line(98, y, 222, y) for y in (202, 216, 273)]
+    assert_finds(paragraph(72, 90, 6) + b"".join(cells + rules), (98, 202, 222, 273))
+
+
+def test_two_columns_of_prose_under_a_ruled_header():
+    header = text(100, 210, "Term") + text(200, 210, "Meaning") + line(96, 215, 500, 215)
+    body = [text(100, 228 + 30 * n, row[0]) + paragraph(200, 228 + 30 * n, 2, 62) for n, row in enumerate(ROWS)]
+    assert_finds(paragraph(72, 90, 6) + header + b"".join(body), (96, 200, 510, 396))
+
+
+def lines_without_axis():
+    parts = []
+    for step in range(6):
+        y, x = 400 - 30 * step, 140 + 56 * step
+        parts += [line(120, y, 480, y), text(98, y + 3.5, str(100 + 20 * step)), text(x, 414, str(2001 + step))]
+        parts += [text(x, 268 + 30 * series, f"{187 - 20 * series}.{step}") for series in range(4)]
+    return paragraph(72, 90, 6) + b"".join(parts)
+
+
 def bar_chart():
     parts = [line(120, 200, 120, 400), line(120, 400, 480, 400), line(120, 200, 480, 200), line(480, 200, 480, 400)]
     for step in range(6):
@@ -56,8 +85,8 @@ def numbered_list():
 
 @pytest.mark.parametrize(
     "content",
-    [b"", paragraph(72, 90, 40), paragraph(50, 90, 45, 50) + paragraph(320, 90, 45, 50), bar_chart(), numbered_list()],
-    ids=["blank", "prose", "two columns", "chart", "list"],
+    [b"", paragraph(72, 90, 40), TWO_COLUMNS, bar_chart(), lines_without_axis(), numbered_list()],
+    ids=["blank", "prose", "two columns", "bars", "grid lines", "list"],
 )
 def test_no_table(content):
     assert_finds(content)
@@ -80,6 +109,23 @@ def test_a_cropped_table_is_whole_and_untouched(rules, margin):
     view = View(np.pad(cropped_table(rules), margin, constant_values=255))
     assert orientation.by_ink(view) is view
     assert find_tables(view).tolist() == [view.bounds.tolist()]
+
+
+def test_a_crop_whose_margins_give_it_the_shape_of_a_page_keeps_its_loose_rows():
+    content = text(106, 180, "In thousands") + table(100, 200, rules="across") + text(106, 330, "Unaudited")
+    view = View(picture(content)[100:900, 0:1200].copy())
+    (region,) = find_tables(view)
+    assert centred_in(view.sketch.phrases, region).all()
+
+
+def test_two_columns_of_text_without_margins_are_searched():
+    rows = [row[:2] for row in ROWS]
+    content = (
+        paragraph(50, 90, 30, 56) + paragraph(320, 90, 10, 56) + table(330, 260, rows) + paragraph(320, 400, 6, 56)
+    )
+    view = View(picture(content)[150:960, 90:1180].copy())
+    (region,) = find_tables(view)
+    assert centred_in(view.sketch.phrases, region).sum() == np.size(rows)
 
 
 def test_light_on_dark():

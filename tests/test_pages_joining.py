@@ -86,5 +86,11 @@ def test_rows_that_only_resemble_them_stay(rows):
     assert parts_as_text(rows) == [sum(rows, [])]
 
 
+def test_stacked_tables_part_at_a_caption():
+    second = [["Town", "Roads", "Schools", "Parks"], *BODY[:3]]
+    rows = [*ROWS, ["Source: the accounts", "", "", ""], ["Table 4. Towns", "", "", ""], *second]
+    assert parts_as_text(rows) == [sum(ROWS, []), sum(second, [])]
+
+
 def test_stacked_tables_part_at_the_repeated_header():
     assert parts_as_text(ROWS + ROWS[:4]) == [sum(ROWS, []), sum(ROWS[:4], [])]

@@ -22,6 +22,8 @@ from tablegraph.pages.boxes import (
     widths,
 )
 from tablegraph.pages.evidence import long_rules
+from tablegraph.pages.lines import split_lines
+from tablegraph.pages.sides import widened
 from tablegraph.pages.sketch import Sketch
 
 MOST_DOUBTFUL_LINES = 4  # in a row, between two parts of one table
@@ -30,7 +32,7 @@ MOST_DOUBTFUL_LINES = 4  # in a row, between two parts of one table
 class Kind(Enum):
     ROW = auto()  # has text in many of the columns, and keeps to them
     SPARSE_ROW = auto()  # a caption or note with a wide space in it can look the same
-    HEADING = auto()  # several spanning headings, or one over each column but the first
+    HEADING = auto()  # several spanning headings, or headings for all the columns but the first
     OVER_VALUES = auto()  # nothing in the first column: a spanning heading, or the rest of a wrapped cell
     LABEL = auto()  # a section title, the rest of a wrapped label, or a short caption or note
     TEXT = auto()  # runs from the first column into the next, or out of the table
@@ -51,21 +53,11 @@ class Fit:
     crossings: float  # the share of its phrases that run from one column into another
 
 
-def split_lines(phrases: Boxes) -> list[Boxes]:
-    """Groups of phrases whose middles overlap, from the top down."""
-    if not len(phrases):
-        return []
-    y, reach = centres(phrases)[:, 1], 0.3 * heights(phrases)
-    order = np.argsort(y - reach)
-    starts_line = (y - reach)[order][1:] > np.maximum.accumulate((y + reach)[order])[:-1]
-    return np.split(phrases[order], np.flatnonzero(starts_line) + 1)
-
-
 def fit_table(sketch: Sketch, prose: Flags, rough: Boxes, obstacles: Boxes) -> Fit | None:
     """None if no rows and columns show in the box. The table never grows into one of the `obstacles`."""
-    fit = _fit_rows(sketch, prose, _widened(sketch, prose, rough, obstacles), obstacles)
+    fit = _fit_rows(sketch, prose, widened(sketch, prose, rough, obstacles), obstacles)
     # More rows show more of the columns, and those can bring further rows.
-    return fit and _fit_rows(sketch, prose, _widened(sketch, prose, fit.box, obstacles), obstacles)
+    return fit and _fit_rows(sketch, prose, widened(sketch, prose, fit.box, obstacles), obstacles)
 
 
 def _fit_rows(sketch: Sketch, prose: Flags, rough: Boxes, obstacles: Boxes) -> Fit | None:
@@ -78,17 +70,17 @@ def _fit_rows(sketch: Sketch, prose: Flags, rough: Boxes, obstacles: Boxes) -> F
     span = hull(np.stack([extent, rough]))
     groups = split_lines(phrases[shared_length(phrases, extent, 0) > 0])
     lines = [Line(hull(group), _kind(group, gutters, span, unit)) for group in groups]
-    is_inside = [rough[1] <= centres(line.box)[1] <= rough[3] for line in lines]
+    boxes = np.stack([line.box for line in lines])
+    is_free = ~(shared_area(boxes[:, None], obstacles) > 0).any(axis=1)
+    is_inside = is_free & (rough[1] <= centres(boxes)[:, 1]) & (centres(boxes)[:, 1] <= rough[3])
     rows = [index for index, line in enumerate(lines) if line.kind is Kind.ROW and is_inside[index]]
     if not rows:
         return None
-    boxes = np.stack([line.box for line in lines])
     first, last = rows[0], rows[-1]
     gaps = boxes[first + 1 : last + 1, 1] - boxes[first:last, 3]
     row_gap = gaps.max(initial=0)
     widest_gap = max(3 * unit, min(1.3 * row_gap, 6 * unit))
     rules = long_rules(sketch.rules_across, extent, 0.85, unit)
-    is_free = ~(shared_area(boxes[:, None], obstacles) > 0).any(axis=1)
     paragraph_lines = centred_in(phrases[prose], boxes[:, None]).sum(axis=1)
     is_free &= paragraph_lines < [1 if line.kind is Kind.SPARSE_ROW else 2 for line in lines]
     first = _reach(lines, first, -1, is_free, rules, widest_gap, row_gap)
@@ -127,46 +119,6 @@ def with_margin(sketch: Sketch, box: Boxes) -> Boxes:
         wanted[axis] = min(box[axis], max(wanted[axis], start))
         wanted[axis + 2] = max(box[axis + 2], min(wanted[axis + 2], stop))
     return wanted
-
-
-def _widened(sketch: Sketch, prose: Flags, box: Boxes, obstacles: Boxes) -> Boxes:
-    """Takes in the columns at either side that the table's rules span, or that have text on its lines."""
-    phrases, unit, box = sketch.phrases, sketch.unit, box.copy()
-    rules = sketch.rules_across
-    rules = rules[(shared_length(rules, box, 1) > -4 * unit) & (shared_length(rules, box, 0) > 0.9 * widths(box))]
-    beside = (shared_length(phrases, box, 1) > 0.5 * heights(phrases)) & ~centred_in(phrases[:, None], obstacles).any(1)
-    # As far as two of the rules go.
-    start, stop = (np.sort(rules[:, 0])[1], np.sort(rules[:, 2])[-2]) if len(rules) > 1 else box[[0, 2]]
-    lines = np.array([centres(hull(line))[1] for line in split_lines(phrases[centred_in(phrases, box)])])
-    x, y = centres(phrases).T
-    for side, sign in ((0, -1), (2, 1)):
-        while len(lines) and (outside := np.flatnonzero(beside & (sign * (x - box[side]) > 0))).size:
-            nearest = outside[np.argmin(sign * phrases[outside, 2 - side])]
-            column = outside[shared_length(phrases[outside], phrases[nearest], 0) > 0]
-            column = outside[shared_length(phrases[outside], hull(phrases[column]), 0) > 0]
-            is_level = np.abs(y[column, None] - lines) < 0.45 * unit  # [phrase, line]
-            shares_lines = max(is_level.any(axis=0).mean(), is_level.any(axis=1).mean()) > 0.6
-            is_paragraph = prose[column].mean() > 0.5 and _is_page_text(phrases[column], phrases[prose], box, unit)
-            if start < x[nearest] < stop or (shares_lines and not is_paragraph):
-                box[side] = sign * (sign * phrases[column, side]).max()
-            elif widths(phrases[column]).sum() < 6 * unit:
-                beside[column] = False  # a speck or a footnote mark, which hides nothing beyond it
-            else:
-                break
-    return box
-
-
-def _is_page_text(lines: Boxes, prose: Boxes, box: Boxes, unit: float) -> bool:
-    """Whether long lines beside the box fill their column, or go on above or below it. Labels do neither."""
-    column = hull(lines)
-    if len(lines) > 4 and (widths(lines) > 0.85 * widths(column)).mean() > 0.7:
-        return True
-    prose = prose[
-        (shared_length(prose, column, 0) > 0.8 * np.maximum(widths(column), widths(prose)))
-        & (shared_length(prose, box, 0) < 0)
-    ]
-    gaps = -shared_length(prose, box, 1)
-    return bool(((gaps > 0) & (gaps < 5 * unit)).sum() > 1)
 
 
 def _gutters(lines: list[Boxes], unit: float) -> NDArray[np.float64]:
@@ -208,7 +160,10 @@ def _kind(phrases: Boxes, gutters: NDArray[np.float64], span: Boxes, unit: float
         return Kind.SPARSE_ROW
     if first[0] == 0:
         return Kind.LABEL
-    return Kind.HEADING if len(filled) == len(gutters) else Kind.OVER_VALUES
+    middle = centres(hull(phrases))[0]
+    over_values, over_table = abs(middle - (gutters[0, 1] + span[2]) / 2), abs(middle - centres(span)[0])
+    spans_values = over_values < min(3 * unit, over_table - 2 * unit)  # a caption is centred on the whole table
+    return Kind.HEADING if len(filled) == len(gutters) or spans_values else Kind.OVER_VALUES
 
 
 def _reach(

@@ -9,24 +9,29 @@ from tablegraph.pages.boxes import (
     TRANSPOSED,
     Boxes,
     Flags,
+    areas,
     centred_in,
     centres,
     heights,
     hull,
     hulls_by_label,
     padded,
+    shared_area,
     shared_length,
     widths,
 )
+from tablegraph.pages.lines import channels, split_lines
 from tablegraph.pages.sketch import Sketch
 
 Indices = NDArray[np.intp]
 
 # Lengths are in units: heights of a typical letter.
 SHORTEST_PROSE_LINE = 20.0
+SHORTEST_TABLE_RULE = 12.0
 WIDEST_VALUE = 18.0
 WIDEST_BULLET = 2.4
 LONGEST_ROW_STEP = 7.0
+RUNNING_HEAD = 0.09  # the share of a page, from the top, in which a rule underlines the page's own heading
 
 
 def find_prose(sketch: Sketch) -> Flags:
@@ -67,29 +72,40 @@ def aligned_share(phrases: Boxes, unit: float) -> float:
 
 def find_ruled_bands(sketch: Sketch) -> Boxes:
     """Boxes over three or more rules of one length, between which the text keeps to columns."""
-    phrases, unit = sketch.phrases, sketch.unit
-    rules = sketch.rules_across[widths(sketch.rules_across) > 12 * unit]
+    unit = sketch.unit
+    rules = sketch.rules_across[widths(sketch.rules_across) > SHORTEST_TABLE_RULE * unit]
     rules = rules[np.argsort(rules[:, 1])]
     found = []
     while len(rules):
         is_alike = (np.abs(rules - rules[0])[:, [0, 2]] < 1.5 * unit).all(axis=1)
         alike, rules = rules[is_alike], rules[~is_alike]
-        bands = np.stack([alike[:-1, 0], alike[:-1, 3], alike[:-1, 2], alike[1:, 1]], axis=1)
-        run: list[Boxes] = []
-        for band in bands:
-            text = phrases[centred_in(phrases, band)]
-            if len(text) and (heights(band) > heights(hull(text)) + 9 * unit or not _is_divided(text, unit)):
-                found.append(run)
-                run = []
-            elif len(text):
-                run.append(band)
-        found.append(run)
+        found += _runs(sketch, np.stack([alike[:-1, 0], alike[:-1, 3], alike[:-1, 2], alike[1:, 1]], axis=1))
     return np.array([hull(np.stack(run)) for run in found if len(run) > 1]).reshape(-1, 4)
+
+
+def find_underlined_headers(sketch: Sketch) -> Boxes:
+    """Boxes around a rule with headings above it and, below it, lines that leave the same channel free."""
+    phrases, unit = sketch.phrases, sketch.unit
+    found = []
+    rules = sketch.rules_across
+    for rule in rules[(widths(rules) > SHORTEST_TABLE_RULE * unit) & (rules[:, 1] > RUNNING_HEAD * sketch.height)]:
+        box = rule + np.array([0, -2.5, 0, 7]) * unit
+        text = phrases[shared_area(phrases, box) > 0.5 * areas(phrases)]
+        headings = (text[:, 1] < rule[1]).sum()
+        if headings > 1 and len(text) > 2 * headings and len(channels(text, 1.5 * unit)):
+            found.append(box)
+    return np.reshape(found, (-1, 4))
 
 
 def find_grids(sketch: Sketch) -> Boxes:
     """Frames that rules divide into rows and columns, with text in most of the rows."""
-    return sketch.frames[[_is_grid(sketch, frame) for frame in sketch.frames]]
+    grids = sketch.frames[[_is_grid(sketch, frame) for frame in sketch.frames]]
+    joined: list[Boxes] = []
+    for grid in grids[np.argsort(grids[:, 1])]:
+        if joined and _is_section_title_between(sketch, joined[-1], grid):
+            grid = hull(np.stack([joined.pop(), grid]))
+        joined.append(grid)
+    return np.reshape(joined, (-1, 4))
 
 
 def long_rules(rules: Boxes, box: Boxes, share: float, unit: float) -> NDArray[np.float64]:
@@ -100,6 +116,13 @@ def long_rules(rules: Boxes, box: Boxes, share: float, unit: float) -> NDArray[n
     level = np.cumsum(np.diff(y[order], prepend=-np.inf) > 0.5 * unit) - 1
     covered = np.bincount(level, lengths[order])
     return (np.bincount(level, y[order]) / np.bincount(level))[covered > share * widths(box)]
+
+
+def _is_section_title_between(sketch: Sketch, upper: Boxes, lower: Boxes) -> bool:
+    """Whether two grids of one width have just a row between them, which has no rules at its sides."""
+    gap = np.array([upper[0], upper[3], upper[2], lower[1]])
+    is_flush = (np.abs(upper - lower)[[0, 2]] < sketch.unit).all()
+    return bool(is_flush and heights(gap) < 3 * sketch.unit and centred_in(sketch.phrases, gap).any())
 
 
 def _is_grid(sketch: Sketch, frame: Boxes) -> bool:
@@ -131,10 +154,40 @@ def _is_grid(sketch: Sketch, frame: Boxes) -> bool:
     )
 
 
-def _is_divided(phrases: Boxes, unit: float) -> bool:
-    """Whether a clear channel runs down between them."""
-    phrases = phrases[np.argsort(phrases[:, 0])]
-    return bool((phrases[1:, 0] - np.maximum.accumulate(phrases[:-1, 2]) > 1.5 * unit).any())
+def _runs(sketch: Sketch, bands: Boxes) -> list[list[Boxes]]:
+    """Groups the bands between rules where each has columns, and much the same ones as the band before."""
+    unit = sketch.unit
+    texts = [sketch.phrases[centred_in(sketch.phrases, band)] for band in bands]
+    bands, texts = bands[[len(text) > 0 for text in texts]], [text for text in texts if len(text)]
+    runs: list[list[Boxes]] = [[]]
+    for index, (band, text) in enumerate(zip(bands, texts, strict=True)):
+        neighbours = hull(bands[max(0, index - 2) : index + 3])
+        is_divided = len(channels(text, 1.5 * unit)) > 0 or _has_tight_columns(sketch, band, neighbours)
+        is_spanning_heading = (
+            not runs[-1] and heights(band) < 6 * unit and hull(text)[0] > band[0] + 0.25 * widths(band)
+        )
+        if heights(band) > heights(hull(text)) + 9 * unit or not (is_divided or is_spanning_heading):
+            runs.append([])
+            continue
+        before = texts[index - 1]
+        kept = len(channels(np.vstack([before, text]), 0.5 * unit))
+        if len(runs[-1]) > 1 and kept < 0.5 * len(channels(before, 1.5 * unit)):
+            runs.append([])
+        runs[-1].append(band)
+    return runs
+
+
+def _has_tight_columns(sketch: Sketch, band: Boxes, with_neighbours: Boxes) -> bool:
+    """Whether a space too narrow to end a phrase recurs at one place, in more lines than chance would have it."""
+    own = sketch.letters[centred_in(sketch.letters, band)]
+    for box in (band, with_neighbours) if heights(band) < 4 * sketch.unit else (band,):
+        lines = split_lines(sketch.phrases[centred_in(sketch.phrases, box)])
+        letters = sketch.letters[centred_in(sketch.letters, box)]
+        for start, stop in channels(letters, 0.8 * sketch.unit):
+            parted = sum(line[:, 0].min() < start and line[:, 2].max() > stop for line in lines)
+            if parted >= max(3, 0.6 * len(lines)) and (own[:, 0] < start).any() and (own[:, 2] > stop).any():
+                return True
+    return False
 
 
 def _aligned_pairs(boxes: Boxes, unit: float, step: float = LONGEST_ROW_STEP) -> tuple[Indices, Indices]:

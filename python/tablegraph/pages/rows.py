@@ -30,22 +30,51 @@ def wording(row: list[Cell]) -> str:
 def words_of_parts(table: Table) -> list[list[Word]]:
     """The words of each table that this one really holds; most often, all its words as one part."""
     rows = filled_rows(table)
-    texts = [" ".join(cell.text for cell in row) for row in rows]
-    start, stop = 0, len(rows)
-    if stop > 2 and len(rows[0]) <= 2 and _CAPTION.match(texts[0]) and not _CAPTION.match(texts[1]):
-        start = 1
+    spans: list[tuple[int, int]] = []
+    for start, stop in pairwise([0, *_inner_captions(rows, table.shape[1]), len(rows)]):
+        start, stop = _without_caption_and_notes(rows, start, stop, table.shape[1])
+        spans += pairwise([*_header_repeats(rows, start, stop), stop])
+    return [
+        [word for word in table.words if word.cell is not None and top <= table.cells[word.cell].row < bottom]
+        for top, bottom in spans
+    ]
+
+
+def _text(row: list[Cell]) -> str:
+    return " ".join(cell.text for cell in row)
+
+
+def _inner_captions(rows: list[list[Cell]], columns: int) -> list[int]:
+    """Captions with rows above and below. Many close together are the entries of a list of tables."""
+    captions = [index for index, row in enumerate(rows) if _CAPTION.match(_text(row))]
+    if any(second - first <= FEWEST_ROWS_APART for first, second in pairwise(captions)):
+        return []
+    inner = range(FEWEST_ROWS_APART, len(rows) - FEWEST_ROWS_APART + 1)
+    return [index for index in captions if index in inner and len(rows[index]) < min(3, columns)]
+
+
+def _without_caption_and_notes(rows: list[list[Cell]], start: int, stop: int, columns: int) -> tuple[int, int]:
+    if (
+        stop - start > 2
+        and len(rows[start]) <= 2
+        and _CAPTION.match(_text(rows[start]))
+        and not _CAPTION.match(_text(rows[start + 1]))
+    ):
+        start += 1
     for index in range(stop - 1, max(start + 1, stop - MOST_NOTE_ROWS - 1), -1):
-        if len(rows[index]) >= table.shape[1]:
+        if len(rows[index]) >= columns:
             break
-        if _NOTE.match(texts[index]):
+        if _NOTE.match(_text(rows[index])):
             stop = index
+    return start, stop
+
+
+def _header_repeats(rows: list[list[Cell]], start: int, stop: int) -> list[int]:
+    """`start`, and the later rows that say what its header says."""
     cuts = [start]
     heading = wording(rows[start])
     if all(cell.header for cell in rows[start]) and sum(map(str.isalpha, heading)) >= 8:
         for index in range(start, stop - FEWEST_ROWS_APART + 1):
             if index >= cuts[-1] + FEWEST_ROWS_APART and wording(rows[index]) == heading:
                 cuts.append(index)
-    return [
-        [word for word in table.words if word.cell is not None and top <= table.cells[word.cell].row < bottom]
-        for top, bottom in pairwise([*cuts, stop])
-    ]
+    return cuts

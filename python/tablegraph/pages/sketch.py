@@ -18,6 +18,7 @@ FAINTEST_INK, FAINTEST_FILL = 40, 16  # of 255
 
 # Lengths are in units: heights of a typical letter.
 SHORTEST_RULE = (6.0, 2.8)  # across, down
+RULE_GAP = 1.8  # a rule may pause between columns
 WORD_GAP = 0.4
 PHRASE_GAP = 1.3
 TALLEST_LETTER = 3.5
@@ -29,11 +30,11 @@ class Sketch:
     def __init__(self, image: Image) -> None:
         self.height, self.width = image.shape
         self._scale = min(1.0, (FIRST_LOOK_PIXELS / image.size) ** 0.5)
-        ink, self._paper = _ink(image, self._scale)
+        ink, self._paper, self._faint = _ink(image, self._scale)
         unit = _letter_height(ink)
         if unit > WORKING_UNITS[1] or (unit < WORKING_UNITS[0] and self._scale < 1):
             self._scale = min(1.0, self._scale * 9 / unit)
-            ink, self._paper = _ink(image, self._scale)
+            ink, self._paper, self._faint = _ink(image, self._scale)
             unit = _letter_height(ink)
         self.unit = unit / self._scale
         self._across = _long_runs(ink, max(SHORTEST_RULE[0] * unit, 45), 1)
@@ -49,11 +50,14 @@ class Sketch:
 
     @cached_property
     def rules_across(self) -> Boxes:
-        """With the upper and lower edges of fills, which part rows as a rule does."""
+        """With the upper and lower edges of fills, which part rows as a rule does, and with pale hairlines."""
         steps = np.zeros_like(self._paper)
         steps[1:-2] = cv2.absdiff(self._paper[3:], self._paper[:-3]) > FAINTEST_FILL
+        # Closing joins the edges of fills over white borders between cells.
+        steps = np.asarray(cv2.morphologyEx(steps | self._faint, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
         edges = _long_runs(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale, 1)
-        return _outlines(self._across | edges) / self._scale
+        bridge = np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
+        return _outlines(cv2.morphologyEx(self._across | edges, cv2.MORPH_CLOSE, bridge)) / self._scale
 
     @cached_property
     def rules_down(self) -> Boxes:
@@ -110,8 +114,8 @@ def _shrink(image: Image, scale: float) -> Image:
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA))
 
 
-def _ink(image: Image, scale: float) -> tuple[Image, Image]:
-    """255 on strokes that are darker than their paper or lighter than their dark fill; and the paper without them."""
+def _ink(image: Image, scale: float) -> tuple[Image, Image, Image]:
+    """Strokes darker than their paper or lighter than their dark fill; the paper alone; strokes too pale for ink."""
     small = _shrink(image, scale)
     stroke = np.ones((11, 11), np.uint8)
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, stroke)
@@ -126,7 +130,9 @@ def _ink(image: Image, scale: float) -> tuple[Image, Image]:
         cv2.copyTo(cv2.morphologyEx(small, cv2.MORPH_TOPHAT, stroke), fills, strength)
     # Measured against the darkest ink nearby, blurred letters stay apart and faint rules still count.
     nearby = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((3, 3), np.uint8)), alpha=0.45)
-    return np.asarray(cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)), np.asarray(paper)
+    ink = cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)
+    faint = (strength > FAINTEST_FILL) & (nearby <= 0.45 * FAINTEST_INK)
+    return np.asarray(ink), np.asarray(paper), faint.view(np.uint8)
 
 
 def _components(mask: NDArray) -> Boxes:
