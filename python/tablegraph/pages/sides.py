@@ -38,11 +38,7 @@ def widened(sketch: Sketch, prose: Flags, box: Boxes, obstacles: Boxes) -> Boxes
             elif prose[column].mean() > 0.5 and _is_page_text(phrases[column], phrases[prose], box, unit):
                 belongs = False
             else:
-                # Figures reach across the middle of the page for their labels.
-                is_doubtful = looks_complete or (
-                    _parts_the_page(sketch, prose, gap)
-                    and (sign > 0 or begins_with_labels(phrases[centred_in(phrases, box)], unit))
-                )
+                is_doubtful = looks_complete or _parts_the_page(sketch, prose, gap)
                 belongs = _shares_lines(phrases[column], lines, unit, strictly=is_doubtful)
             if belongs:
                 box[side] = sign * (sign * phrases[column, side]).max()
