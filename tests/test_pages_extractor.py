@@ -86,6 +86,14 @@ def test_an_upside_down_scan_with_a_stamp(extractor):
     assert_is_the_table(extractor.extract(pdf(content)), [WIDTH, HEIGHT, WIDTH, HEIGHT] - BOX[:, [2, 3, 0, 1]])
 
 
+def test_given_words_of_an_upside_down_table(extractor):
+    view = lying(picture(table(100, 200)), 2, 0)
+    words = extractor.extract(pdf(table(100, 200)))[0].words
+    boxes = map_boxes(box_array(words).astype(float), view.matrix).tolist()
+    given = [{"text": word.text, "box": box} for word, box in zip(words, boxes, strict=True)]
+    assert texts(extractor.extract(view.image, words=given, cropped=True)[0]) == ROWS
+
+
 @pytest.mark.parametrize(("quarters", "degrees"), [(0, 9), (1, 0), (3, -4)])
 def test_a_scan_however_it_lies(extractor, quarters, degrees):
     view = lying(picture(report_page()), quarters, degrees)

@@ -9,6 +9,7 @@ from tablegraph.pages.documents import open_document
 from tablegraph.pages.pdf import MOST_RENDERED_PIXELS
 from tablegraph.pages.preview import page_count, page_image
 from tablegraph.pages.soundness import UNKNOWN
+from tablegraph.pages.text_layer import in_logical_order
 from tablegraph_data.errors import InputError, UsageError
 
 
@@ -43,6 +44,11 @@ def test_leaders_and_letter_spacing_part_words():
 def test_a_wrong_character_map_is_noticed(meaning):
     _, words = layer(pdf(report_page(), to_unicode=meaning))
     assert set("".join(word.text for word in words)) == {UNKNOWN}
+
+
+@pytest.mark.parametrize(("shown", "logical"), [("دمحم", "محمد"), ("١٢٣", "١٢٣"), ("12.5", "12.5"), ("--", "--")])
+def test_right_to_left_letters_are_put_in_reading_order(shown, logical):
+    assert in_logical_order(shown) == logical
 
 
 def test_what_was_typed_into_a_form_is_read():

@@ -17,10 +17,14 @@ def by_ink(view: View) -> View:
 
 
 def by_words(view: View, words: list[Word], reader: WordReader, cropped: bool) -> View:
-    """For a cropped table the pixels are not looked at, unless the words' boxes show it to be sideways."""
+    """For a cropped table the pixels are not looked at, unless the words suggest that it is turned."""
     boxes = box_array(words).astype(np.float64)
     long = boxes[[len(word.text) > 3 for word in words]]
     if len(long) >= 3 and (heights(long) > 1.2 * widths(long)).mean() > 0.8:
         view = level(view.turned(1))
         return view.turned(2) if reader.is_upside_down(view.image) else view
+    # OCR that read a page upside down lists its words from right to left and from the bottom up.
+    steps = np.diff(boxes[:, :2], axis=0)
+    if (steps[:, 0] < 0).sum() > len(steps) / 2 and steps[:, 1].sum() < 0 and reader.is_upside_down(view.image):
+        return level(view.turned(2))
     return level_by_words(view, boxes) if cropped else level(view)

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tablegraph.word_files.word_file import MAX_WORDS
 from tablegraph_data.errors import InputError
-from tablegraph_data.table import Image, Word
+from tablegraph_data.table import MAX_WORDS, Image, Word
 
 
 @dataclass

@@ -22,6 +22,7 @@ from tablegraph_data.table import Box, Cell, Table, Word, box_array
 STAMP_SHARE = 0.1  # characters in the text layer for each letter on the page
 UPRIGHT_CONFIDENCE = 0.92  # OCR that is this sure on average was not reading upside down
 ILLEGIBLE_CONFIDENCE = 0.7  # below this, reading the other way up is worth a try whatever a sample says
+FEWEST_TO_TURN = 4  # characters; a lone 7 reads just as well as L
 FEWEST_ILLEGIBLE_WORDS = 20  # fewer are bits of a picture; more may be a table in a script that OCR cannot read
 
 logger = logging.getLogger(__name__)
@@ -64,7 +65,8 @@ class PageReader:
 
         tables = read(view)
         confidence = _text_confidence(tables)
-        if confidence > UPRIGHT_CONFIDENCE:
+        too_short_to_tell = 0 < sum(len(word.text) for table in tables for word in table.words) < FEWEST_TO_TURN
+        if confidence > UPRIGHT_CONFIDENCE or too_short_to_tell:
             return tables
         if (tables and confidence < ILLEGIBLE_CONFIDENCE) or self._reader.is_upside_down(view.image):
             return max(tables, read(view.turned(2)), key=_text_confidence)

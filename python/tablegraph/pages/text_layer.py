@@ -26,6 +26,7 @@ SAME_AS = {0x2: "-", 0xAD: "-", 0xFFFE: "-"}  # how PDFium hands over a hyphen a
 SAME_AS |= {0xF0B7: "•", 0xF0A7: "▪", 0xF0FC: "✓"}  # Word's bullets and tick, from its symbol fonts
 
 _DRAWN_WITH_TEXT = re.compile(r"(?:[.·] ?){4,}|(?:… ?){2,}[. ]*|[-_=]{8,}")  # dot leaders and typed rules
+_RIGHT_TO_LEFT = re.compile("[\u0591-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufefc]+")  # letters, not digits
 _WORD = re.compile(r"\S+")
 
 
@@ -62,10 +63,21 @@ def read_words(page: PdfPage, text: PdfTextPage, number: int) -> list[Word]:
     is_shown = centred_in(boxes, np.array([0, 0, *page.get_size()]))
     if _is_scrambled(characters, printed, starts_word, ink, slots):
         characters = UNKNOWN * count
+    texts = [characters[start:stop] for start, stop in zip(starts, stops, strict=True)]
+    if _RIGHT_TO_LEFT.search(characters) and upright_turns(page, text) == 0:
+        runs_rightwards = ink[np.roll(starts_word, -1), 0] > ink[starts_word, 0]
+        texts = [in_logical_order(word) if shown else word for word, shown in zip(texts, runs_rightwards, strict=True)]
     return [
-        Word(characters[start:stop].encode("utf-16", "surrogatepass").decode("utf-16", "replace"), tuple(box))
-        for start, stop, box in zip(starts[is_shown], stops[is_shown], boxes[is_shown].round(2).tolist(), strict=True)
+        Word(word.encode("utf-16", "surrogatepass").decode("utf-16", "replace"), tuple(box))
+        for word, box, shown in zip(texts, boxes.round(2).tolist(), is_shown, strict=True)
+        if shown
     ]
+
+
+def in_logical_order(shown: str) -> str:
+    """Some PDFs give Hebrew or Arabic letters as they stand on the page, from left to right."""
+    rest = _RIGHT_TO_LEFT.sub("", shown)
+    return shown if rest == shown or any(map(str.isalnum, rest)) else shown[::-1]  # a mixed word's order is unknown
 
 
 def _character(text: object, index: int) -> str:
