@@ -73,3 +73,9 @@ def reuse_freed_memory() -> None:
         trim_threshold, mmap_threshold, arena_max = -1, -3, -8
         for option, value in ((trim_threshold, 2**28), (mmap_threshold, 2**25), (arena_max, 1)):
             ctypes.CDLL(None).mallopt(option, value)
+
+
+def release_freed_memory() -> None:
+    """Now and then, or holes in the heap add up over hours."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -13,7 +13,7 @@ from tablegraph.config import Config
 from tablegraph.structure.features import Arrays
 from tablegraph.training.backends import Backend
 from tablegraph.training.batches import Batch
-from tablegraph.training.memory import MemoryPlan
+from tablegraph.training.memory import MemoryPlan, release_freed_memory
 from tablegraph.training.monitor import Monitor
 from tablegraph.training.objective import LOSSES, FlatNetwork
 from tablegraph.training.optimizer import Optimizer
@@ -78,6 +78,7 @@ class Trainer:
                 self.monitor.advance(progress)
                 if record.step % training.log_steps == 0 or progress >= 1:
                     self.monitor.log(rate)
+                    release_freed_memory()
                 if record.step % training.validation_steps == 0 and progress < 1:
                     self._validate(validation)
                 if record.step % training.checkpoint_steps == 0:
