@@ -80,10 +80,12 @@ def find_lines(logits: Floats, positions: Floats) -> tuple[Integers, Floats]:
     spans = _improve(logits, np.repeat(seeds[:, None], 2, axis=1), seeds >= 0)
     spans = _add_shared_lines(logits, _merge_weak_lines(logits, spans))
 
-    # A cell is judged against whole lines: one misplaced cell should not cast doubt on all its neighbours.
+    # A cell is judged against whole lines, and not against much smaller ones: one doubtful cell, such as a
+    # spanning head, should not cast doubt on a whole column.
     lines, line_of = np.unique(spans[:, 0] * (spans.max() + 1) + spans[:, 1], return_inverse=True)
     members = _one_hot(line_of, len(lines))
-    others = members.sum(axis=0) - members
+    sizes = members.sum(axis=0)
+    others = (sizes - members) * (2 * sizes > sizes[line_of, None])
     agreement = np.where(overlapping(spans), logits, -logits) @ members
     return spans, np.where(others > 0, agreement / np.maximum(others, 1), _CERTAIN).min(axis=1)
 
