@@ -12,7 +12,7 @@ TINY = [
     "model={width: 16, pair_width: 4, stages: 1, blocks: 1}",
     "data.validation_tables=3",
     "training={max_steps: 60, batch_words: 60, max_words: 40, checkpoint_steps: 2, validation_steps: 25, log_steps: 5}",
-    "training.threads=1",
+    "training.threads=2",
     "training.loaders=1",
 ]
 

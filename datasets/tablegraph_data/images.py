@@ -110,11 +110,14 @@ def _tiff_offsets(source: ImageFile) -> list[int]:
         if picture.format != "TIFF":
             return []
         status = None if isinstance(source, bytes) else Path(source).stat()
-    return _walk_pages(source, status and (status.st_ino, status.st_size, status.st_ctime_ns))
+    return _walk_pages(
+        source if isinstance(source, bytes) else Path(source),
+        status and (status.st_ino, status.st_size, status.st_ctime_ns),
+    )
 
 
 @lru_cache(maxsize=1)  # the pages of a file are read one after another
-def _walk_pages(source: ImageFile, stamp: object) -> list[int]:
+def _walk_pages(source: bytes | Path, stamp: object) -> list[int]:
     with _opened(source) as picture:
         return [cast(Any, page).tag_v2.offset for page in PIL.ImageSequence.Iterator(picture)]
 

@@ -31,6 +31,7 @@ class TensorFlowBackend:
             # The operations are small, so running two at once gains more than splitting each.
             tf.config.threading.set_intra_op_parallelism_threads(max(threads // 2, 1))
             tf.config.threading.set_inter_op_parallelism_threads(min(threads, 2))
+        tf.config.optimizer.set_experimental_options({"arithmetic_optimization": False})  # it would bring AddN back
         self.workers = workers
         if workers > 1:
             self.strategy = tf.distribute.MultiWorkerMirroredStrategy()
@@ -50,10 +51,10 @@ class TensorFlowBackend:
 
     def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
         def on_replica(weights: Tensor, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-            with tf.GradientTape() as tape:
-                tape.watch(weights)
-                loss, statistics = network.loss(weights, batch)
-            return tape.gradient(loss, weights), statistics
+            loss, statistics = network.loss(weights, batch)
+            # AddN sums in an order that depends on thread timing. Pairs give the same bits in either order.
+            (gradient,) = tf.gradients(loss, weights, aggregation_method=tf.AggregationMethod.EXPERIMENTAL_TREE)
+            return gradient, statistics
 
         @tf.function(
             input_signature=[tf.TensorSpec([network.size]), [tensor_specs(BATCH)] * self.replicas], autograph=False
