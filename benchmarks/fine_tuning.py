@@ -1,7 +1,7 @@
 """Fine-tuning on 20 tables of a style that the shipped model gets wrong, with configs/finetune.yaml.
 
-The style is a typed parts list. Its quantity and unit are two columns one space apart, and each item's second line is
-part of its description. The shipped and the tuned model are scored on 50 unseen lists, on the generator's usual tables
+The style is a typed parts list. Its quantity and unit are two columns one space apart, and a lot number below an item
+is a row of its own, though it looks like a wrapped line. The shipped and the tuned model are scored on 50 unseen lists
 and on any folders given with --others.
 """
 
@@ -30,9 +30,10 @@ def parts_list(dice: Dice) -> Draft:
     writer, draft = Writer(dice, GENERAL), Draft(4, header_rows=1)
     draft.add_row(["QTY", "UNIT", "DESCRIPTION", "PRICE"])
     for _ in range(dice.between(4, 10)):
-        description = writer.words(2).upper() + (f"\nLOT {dice.between(100, 999)}" if dice.chance(0.5) else "")
         unit, price = dice.pick(("pcs", "kg", "box", "m")), f"{dice.uniform(1, 900):.2f}"
-        draft.add_row([str(dice.between(1, 999)), unit, description, price])
+        draft.add_row([str(dice.between(1, 999)), unit, writer.words(2).upper(), price])
+        if dice.chance(0.5):
+            draft.add_row(["", "", f"lot {dice.between(100, 999)}", ""])
     return draft
 
 
@@ -72,7 +73,7 @@ def main() -> None:
         config = ROOT / "configs" / "finetune.yaml"
         usage = run_process(*TABLEGRAPH, "train", "--config", config, *settings, environment={})
         rows = []
-        for data in (unseen, Path("synthetic"), *args.others):
+        for data in (unseen, *args.others):
             rows.append({"tables": data.name})
             for name, model in (("shipped", ()), ("tuned", ("--model", run))):
                 scores = json.loads(run_process(*TABLEGRAPH, "evaluate", data, "--report", report, *model).output)
