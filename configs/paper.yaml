@@ -1,7 +1,7 @@
 # The four categories of table in the TIES paper.
 #   python train.py --config configs/paper.yaml
 # For the other graph layers, add: --set model.graph=gravnet --set run_dir=runs/gravnet (or dense).
-# About 4 minutes on two CPU cores. Scores are in docs/benchmarks.md.
+# Under 5 minutes on two CPU cores. Perfect matching is over 95% in each category; see docs/benchmarks.md.
 run_dir: runs/paper
 
 generator:

@@ -1,7 +1,6 @@
-# The shipped model: the generator mixed with public tables. docs/model-card.md names the data, gives the rounds that
-# this recipe was run in, and has the scores.
+# The shipped model's recipe: the generator mixed with public tables, which go under data/.
 #   python train.py --config configs/release.yaml
-# About 80 minutes on two CPU cores.
+# About an hour on two CPU cores. docs/model-card.md names the data, the runs behind the shipped file, and its scores.
 run_dir: runs/release
 
 data:
@@ -21,7 +20,7 @@ model:
   stages: 3
 
 training:
-  max_steps: 12000
+  max_steps: 10000
   learning_rate: 0.003
   decay_share: 0.6
   max_words: 160

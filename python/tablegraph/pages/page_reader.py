@@ -92,11 +92,17 @@ class PageReader:
     def _finish(self, table: Table, view: View, crop: View, page: Page, originals: dict[Box, Box]) -> list[Table]:
         tables = [table] if table.cells else []
         if tables and crop is not view:
-            parts = words_of_parts(table)
-            if len(parts[0]) < len(table.words):
-                tables = [self._structure.predict(crop.image, words) for words in parts]
-            tables = [table for table in tables if min(table.shape) >= 2]
+            tables = [part for part in self._parted(table, crop) if min(part.shape) >= 2]
         return [_on_page(table, crop, page, originals) for table in tables]
+
+    def _parted(self, table: Table, crop: View) -> list[Table]:
+        """Each part is read anew, and may part again: without its caption, a table's header shows better."""
+        parts = words_of_parts(table)
+        if len(parts[0]) == len(table.words):
+            return [table]
+        return [
+            part for words in parts if words for part in self._parted(self._structure.predict(crop.image, words), crop)
+        ]
 
 
 def _text_confidence(tables: list[Table]) -> float:
