@@ -30,7 +30,8 @@ def main() -> None:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
 
     script = ROOT / "benchmarks" / "ties_baseline.py"
-    baseline_usage = run_process(sys.executable, script, "--steps", args.baseline_steps, environment={})
+    same_kernels = {"TF_ENABLE_ONEDNN_OPTS": "1"}  # as our trainer sets
+    baseline_usage = run_process(sys.executable, script, "--steps", args.baseline_steps, environment=same_kernels)
     baseline = json.loads(baseline_usage.output.splitlines()[-1])
     with tempfile.TemporaryDirectory() as folder:
         settings = f"run_dir={folder}/run", f"training.max_steps={args.steps}", *args.set
