@@ -1,4 +1,4 @@
-"""Fitting a step into `training.memory_mb`. The byte counts are measured peaks on TensorFlow's CPU, rounded up."""
+"""Fitting a step into `training.memory_mb`. The byte counts are estimates for TensorFlow on a CPU."""
 
 from __future__ import annotations
 
