@@ -5,7 +5,7 @@ from tablegraph.structure import StructureModel
 from tablegraph.structure.decoder import decode
 from tablegraph.structure.frame import find_frame
 from tablegraph.structure.grid import build_table
-from tablegraph.structure.relations import true_relations
+from tablegraph.structure.relations import overlapping, word_spans
 from tablegraph.structure.windows import lay_out
 from tablegraph_data.generator.conventions import compact
 from tablegraph_data.generator.generate import Generator
@@ -33,7 +33,7 @@ def random_table(seed, rows=None, columns=None, span_share=0.12, empty_share=0.1
 
 
 def logits_of(table):
-    return np.where(true_relations(table), 8, -8).astype(np.float32)
+    return np.where(overlapping(word_spans(table)), 8, -8).astype(np.float32)
 
 
 def decoded(table, logits, max_words=10_000):

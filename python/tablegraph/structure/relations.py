@@ -24,10 +24,3 @@ def overlapping(spans: NDArray[np.integer]) -> NDArray[np.bool_]:
     """[..., item, item] for inclusive spans [..., item, 2]."""
     reaches = spans[..., :, None, 0] <= spans[..., None, :, 1]
     return reaches & reaches.swapaxes(-1, -2)
-
-
-def true_relations(table: Table) -> NDArray[np.bool_]:
-    """[relation, word, word]. A spanning cell is in every line that it covers; a word in no cell relates to itself."""
-    spans = word_spans(table)
-    in_cell = spans[0, :, 0] >= 0
-    return (overlapping(spans) & in_cell & in_cell[:, None]) | np.eye(len(table.words), dtype=bool)
