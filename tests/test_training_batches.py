@@ -43,12 +43,21 @@ def test_images_on_a_sheet_never_overlap(chunk):
 
 
 def test_a_batch_is_split_to_fit_the_memory(chunk):
-    plan = MemoryPlan(load_config("base"), loaders=1)
+    plan = MemoryPlan(load_config("base"), cores=2)
     plan.budget = 50 * 2**20
     for batch in chunk:
         parts = plan.split(batch.tables, lambda name, size: size)
         assert [id(table) for part in parts for table in part.tables] == list(map(id, batch.tables))
         assert all(part.bytes <= plan.budget or len(part.tables) == 1 for part in parts)
+
+
+def test_less_memory_gives_up_loaders_then_fast_kernels_then_words(caplog):
+    plans = [MemoryPlan(load_config("release", [f"training.memory_mb={mb}"]), cores=8) for mb in (9000, 3800, 2500)]
+    assert [(plan.loaders, plan.fast_kernels) for plan in plans] == [(4, True), (1, True), (1, False)]
+    assert {plan.max_words for plan in plans} == {160}
+    assert not caplog.messages
+    assert MemoryPlan(load_config("release", ["training.memory_mb=500"]), cores=8).max_words < 160
+    assert "need about" in caplog.text
 
 
 def test_a_chunk_depends_on_the_seed_stream_and_number_alone():

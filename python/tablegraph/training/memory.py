@@ -1,4 +1,7 @@
-"""Fitting a step into `training.memory_mb`. The byte counts are estimates for TensorFlow on a CPU."""
+"""Fitting a step into `training.memory_mb`.
+
+The sizes are for TensorFlow on a CPU, rounded up from measured ones. benchmarks/memory.py checks them.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +13,14 @@ from typing import NamedTuple
 
 from tablegraph.config import Config, ModelConfig
 from tablegraph.structure.features import Arrays
+from tablegraph.training.backends import OPERATIONS_AT_ONCE
+from tablegraph.training.batches import CHUNK_BATCHES
 from tablegraph.training.padding import Padding, RoundUp, plan_padding
 
-_TRAINER_MB, _LOADER_MB = 1650, 450
-_LEAST_BUDGET_MB = 40
+_TRAINER_MB, _LOADER_MB = 1080, 330  # libraries and caches; a loader's include the OCR, which some labels need
+_FAST_KERNELS_MB = 480  # oneDNN keeps this much compiled code for each thread that runs operations
+_LEAST_BUDGET_MB, _AMPLE_BUDGET_MB = 40, 350
+_PREPARED_MB_A_WORD = 0.0045
 _BYTES_A_PIXEL = 80
 _TYPICAL_PIXELS_A_WORD = 2000
 
@@ -33,29 +40,43 @@ class Part(NamedTuple):
     bytes: int
 
 
+def _model_mb(model: ModelConfig) -> float:
+    """Its traced graphs, and the optimiser's copies of its weights."""
+    return model.stages * model.blocks * (25 + model.width**2 / 1400)
+
+
 class MemoryPlan:
-    def __init__(self, config: Config, loaders: int) -> None:
-        self.model = config.model
-        overhead_mb = _TRAINER_MB + loaders * _LOADER_MB
-        self.budget = max(config.training.memory_mb - overhead_mb, _LEAST_BUDGET_MB) * 2**20
-        if config.training.memory_mb < overhead_mb + _LEAST_BUDGET_MB:
+    """What the memory goes to: an ample budget for batches first, then fast kernels, then more loaders."""
+
+    def __init__(self, config: Config, cores: int) -> None:
+        training, self.model = config.training, config.model
+        self.threads = training.threads or cores
+        streams = training.batches_per_step or 1
+        chunk_mb = CHUNK_BATCHES * training.batch_words * _PREPARED_MB_A_WORD
+        validation_mb = config.data.validation_tables * training.max_words / 2 * _PREPARED_MB_A_WORD
+        # The trainer holds a chunk in use and one to come for each stream. A loader's is made, pickled and received.
+        trainer_mb = _TRAINER_MB + _model_mb(self.model) + validation_mb + 2 * streams * chunk_mb
+        loader_mb = _LOADER_MB + 3 * chunk_mb
+        self.loaders = training.loaders or 1
+        free_mb = training.memory_mb - trainer_mb - self.loaders * loader_mb
+        if free_mb < _LEAST_BUDGET_MB:
             logger.warning(
-                "training.memory_mb is %d, but the processes need about %d MB before any batch. "
-                "Training goes on in the smallest parts.",
-                config.training.memory_mb,
-                overhead_mb,
+                "training.memory_mb is %d, but these settings need about %d. Training goes on in the smallest parts.",
+                training.memory_mb,
+                training.memory_mb - free_mb + _LEAST_BUDGET_MB,
             )
-        self.max_words = config.training.max_words
+        kernels_mb = _FAST_KERNELS_MB * min(self.threads, OPERATIONS_AT_ONCE)
+        self.fast_kernels = free_mb - kernels_mb >= _AMPLE_BUDGET_MB
+        free_mb -= self.fast_kernels * kernels_mb
+        while not training.loaders and self.loaders < cores // 2 and free_mb - loader_mb >= _AMPLE_BUDGET_MB:
+            self.loaders, free_mb = self.loaders + 1, free_mb - loader_mb
+        self.budget = int(max(free_mb, _LEAST_BUDGET_MB) * 2**20)
+        self.max_words = training.max_words
         while self.max_words > 16 and self._one_table(self.max_words) > self.budget:
             self.max_words -= 1
 
     def _one_table(self, words: int) -> int:
         return step_bytes(self.model, 1, words, words, _TYPICAL_PIXELS_A_WORD)
-
-    @staticmethod
-    def affordable_loaders(config: Config, cores: int) -> int:
-        """Half the cores, but no more than leave half of the free memory to the batches."""
-        return max(min(cores // 2, (config.training.memory_mb - _TRAINER_MB) // (2 * _LOADER_MB)), 1)
 
     def split(self, tables: Sequence[Arrays], round_up: RoundUp) -> list[Part]:
         """Parts that each fit the budget; their gradients add up to that of the whole batch."""

@@ -48,8 +48,7 @@ def train(config: Config) -> int:
                 return 0
 
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        loaders = config.training.loaders or MemoryPlan.affordable_loaders(config, cores)
-        memory = MemoryPlan(config, loaders)
+        memory = MemoryPlan(config, cores)
         # A finished run needs no data to export, so its folder can move to another machine.
         data = Config().data if finished else config.data
         generator = Config().generator if finished else config.generator
@@ -64,7 +63,7 @@ def train(config: Config) -> int:
                 folder.write_config(config)
 
         reuse_freed_memory()
-        backend = open_backend(config.training.threads or cores)
+        backend = open_backend(memory.threads, memory.fast_kernels)
         from tablegraph.training.trainer import Trainer
 
         trainer = Trainer(config, backend, memory, folder)
@@ -75,7 +74,8 @@ def train(config: Config) -> int:
                 raise InputError(f"training.batches_per_step is {len(streams)}; {workers} workers need one batch each.")
             resuming = f", resuming at step {trainer.record.step}" if trainer.record.step else ""
             logger.info("Training %s weights in %s%s.", f"{trainer.network.size:,}", config.run_dir, resuming)
-            with closing(Loader(mix, config, memory.max_words, loaders)) as loader, _caught_signal() as received:
+            loader = Loader(mix, config, memory.max_words, memory.loaders)
+            with closing(loader), _caught_signal() as received:
                 steps = loader.steps(streams[worker::workers], trainer.record.step)
                 try:
                     trainer.run(steps, validation, lambda: bool(received()))

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Tensor = Any
 
+OPERATIONS_AT_ONCE = 2  # on a CPU; they are small, so this gains more than splitting each
+
 
 class Backend(Protocol):
     """Running out of device memory raises MemoryError."""
@@ -63,7 +65,8 @@ def place_in_cluster() -> tuple[int, int]:
         raise UsageError(f"TF_CONFIG does not name this worker in a cluster ({error!r}). Expected: {example}") from None
 
 
-def open_backend(threads: int) -> Backend:
+def open_backend(threads: int, fast_kernels: bool = True) -> Backend:
+    """`fast_kernels` are oneDNN's: half as fast again on a CPU, for much more memory."""
     workers = place_in_cluster()[1]
     if backend_name() == "jax":
         if workers > 1:
@@ -72,8 +75,8 @@ def open_backend(threads: int) -> Backend:
 
         return JaxBackend()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # nearly twice as fast, and not on by default everywhere
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")  # room for the kernels of every bucket
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", str(int(fast_kernels)))
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")  # TensorFlow has a cache of its own
     from tablegraph.training.backends.on_tensorflow import TensorFlowBackend
 
     return TensorFlowBackend(threads, workers)

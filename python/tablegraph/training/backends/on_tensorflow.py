@@ -10,6 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from tablegraph.structure.features import Arrays
+from tablegraph.training.backends import OPERATIONS_AT_ONCE
 from tablegraph.training.objective import FlatNetwork
 from tablegraph.training.padding import BATCH
 from tablegraph_data.errors import InputError
@@ -28,9 +29,8 @@ def tensor_specs(layout: dict[str, tuple[str, tuple[int | str, ...]]], batch: in
 class TensorFlowBackend:
     def __init__(self, threads: int, workers: int) -> None:
         with suppress(RuntimeError):  # fixed once TensorFlow has run anything
-            # The operations are small, so running two at once gains more than splitting each.
-            tf.config.threading.set_intra_op_parallelism_threads(max(threads // 2, 1))
-            tf.config.threading.set_inter_op_parallelism_threads(min(threads, 2))
+            tf.config.threading.set_intra_op_parallelism_threads(max(threads // OPERATIONS_AT_ONCE, 1))
+            tf.config.threading.set_inter_op_parallelism_threads(min(threads, OPERATIONS_AT_ONCE))
         tf.config.optimizer.set_experimental_options({"arithmetic_optimization": False})  # it would bring AddN back
         self.workers = workers
         if workers > 1:
