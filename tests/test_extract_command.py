@@ -44,7 +44,7 @@ def extract(options):
 
 
 def test_one_image_prints_utf8_csv_and_loads_nothing_that_it_does_not_need():
-    unneeded = {"multiprocessing.connection", "tqdm", "pandas", "xlsxwriter", "tensorflow", "rapidocr", "pypdfium2"}
+    unneeded = {"multiprocessing.connection", "tqdm", "pandas", "xlsxwriter", "tensorflow", "pypdfium2"}
     unneeded |= {"importlib.metadata", "rapidfuzz"}
     script = f"import sys, tablegraph.cli; sys.exit(tablegraph.cli.main() or {unneeded} & set(sys.modules) or 0)"
     ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "ascii"}

@@ -1,4 +1,4 @@
-"""Words from pixels: ink is cut into phrases by geometry, and RapidOCR's recogniser reads them."""
+"""Words from pixels: ink is cut into phrases by geometry, and a shrunk PP-OCR recogniser reads them."""
 
 from tablegraph.ocr.reader import WordReader
 

@@ -1,9 +1,8 @@
-"""Runs the text recogniser that RapidOCR ships, keeping each character's place and its runners-up."""
+"""Runs the shipped text recogniser, keeping each character's place and its runners-up."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -14,27 +13,32 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from tablegraph.ocr.phrases import Phrase
-from tablegraph_data.errors import InputError
-from tablegraph_data.table import Image
 
-MODEL_FILE = "models/PP-OCRv6_rec_small.onnx"
-INPUT_HEIGHT = 48
+MODEL_PATH = Path(__file__).parent.parent / "shipped" / "recogniser.onnx"  # from tools/shrink_recogniser.py
 FRAME_WIDTH = 8  # input columns for each output step
 FAINTEST_CANDIDATE = 1e-5
 MOST_CANDIDATES = 12
 
 
 class Zoom(NamedTuple):
-    """The input pixels that one unit takes. Time is proportional to `across`."""
+    """The input pixels that one unit takes. Time is proportional to `across` and to `rows`."""
 
     across: float
     down: float
     margin: int  # blank columns, both sides together
+    rows: int
 
 
-QUICK = Zoom(18, 32, 2)
-BLURRED = Zoom(22, 32, 8)  # for text that had to be enlarged
-CAREFUL = Zoom(30, 28, 20)
+QUICK = Zoom(18, 22, 2, 32)
+BLURRED = Zoom(22, 32, 8, 48)  # for text that had to be enlarged, which reads worse in fewer rows
+CAREFUL = Zoom(30, 28, 20, 48)
+
+
+class Line(NamedTuple):
+    """A phrase as the model takes it."""
+
+    shades: NDArray[np.float32]  # from 1 for paper to -1 for ink
+    places: NDArray[np.float64]  # of each output step, in the working image
 
 
 @dataclass(slots=True)
@@ -69,26 +73,14 @@ class Recogniser:
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # widths seldom repeat
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(_model_path(), options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(MODEL_PATH, options, providers=["CPUExecutionProvider"])
         self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
     def read(self, phrase: Phrase, zoom: Zoom = QUICK) -> list[Character]:
         """At least one character: where the model sees none, its best guess, with a confidence to match."""
-        height, width = phrase.picture.shape
-        rows = max(1, min(round(height * zoom.down / phrase.unit), INPUT_HEIGHT))
-        columns = max(2, round(width * zoom.across * _crowding(phrase) / phrase.unit))
-        frames = max(3, -(-(columns + zoom.margin) // FRAME_WIDTH))
-        canvas = np.zeros((INPUT_HEIGHT, frames * FRAME_WIDTH), np.uint8)
-        top, left = (INPUT_HEIGHT - rows) // 2, (canvas.shape[1] - columns) // 2
-        scaled = cv2.resize(phrase.picture, (columns, rows), interpolation=cv2.INTER_CUBIC)
-        canvas[top : top + rows, left : left + columns] = scaled
-        places = phrase.left + ((np.arange(frames) + 0.5) * FRAME_WIDTH - left) * width / columns
-        return self._decode(self.probabilities(canvas), places)
-
-    def probabilities(self, canvas: Image) -> NDArray[np.float32]:
-        """[frame, character]. One line a call: batches measure no faster on a CPU, and need padding."""
-        shades = 1 - 2 * (canvas / np.float32(max(1, canvas.max()))) ** 0.8  # the power brings up hairlines
-        return self._session.run(None, {"x": np.repeat(shades[None, None], 3, axis=1)})[0][0]
+        line = draw_line(phrase, zoom)
+        # One line a call: batches measure no faster on a CPU, and need padding.
+        return self._decode(self._session.run(None, {"x": line.shades[None, None]})[0][0], line.places)
 
     def _decode(self, probabilities: NDArray[np.float32], places: NDArray) -> list[Character]:
         best = probabilities.argmax(axis=1).tolist()
@@ -116,12 +108,17 @@ class Recogniser:
         return {self._alphabet[index + 1]: chance for index, chance in chances}
 
 
-def _model_path() -> Path:
-    """Found without importing the package or reading its metadata, either of which would slow the start."""
-    package = find_spec("rapidocr")
-    if package is None or package.origin is None:
-        raise InputError("OCR needs the rapidocr package. Install it with `pip install rapidocr`, or give --words.")
-    return Path(package.origin).parent / MODEL_FILE
+def draw_line(phrase: Phrase, zoom: Zoom) -> Line:
+    height, width = phrase.picture.shape
+    rows = max(1, min(round(height * zoom.down / phrase.unit), zoom.rows))
+    columns = max(2, round(width * zoom.across * _crowding(phrase) / phrase.unit))
+    frames = max(3, -(-(columns + zoom.margin) // FRAME_WIDTH))
+    canvas = np.zeros((zoom.rows, frames * FRAME_WIDTH), np.uint8)
+    top, left = (zoom.rows - rows) // 2, (canvas.shape[1] - columns) // 2
+    scaled = cv2.resize(phrase.picture, (columns, rows), interpolation=cv2.INTER_CUBIC)
+    canvas[top : top + rows, left : left + columns] = scaled
+    shades = 1 - 2 * (canvas / np.float32(max(1, canvas.max()))) ** 0.8  # the power brings up hairlines
+    return Line(shades, phrase.left + ((np.arange(frames) + 0.5) * FRAME_WIDTH - left) * width / columns)
 
 
 def _crowding(phrase: Phrase) -> float:
