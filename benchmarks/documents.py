@@ -26,8 +26,8 @@ import pypdfium2 as pdfium
 from tablegraph import Extractor
 from tablegraph.evaluation.levelling import level
 from tablegraph.evaluation.metrics import neighbour_pairs
-from tablegraph.pages.boxes import areas, shared_area
-from tablegraph.pages.view import View, map_boxes
+from tablegraph.pages.view import View
+from tablegraph_data.geometry import areas, map_boxes, shared_area
 from tablegraph_data.labels import read_labels
 from tablegraph_data.table import Table
 

@@ -22,9 +22,9 @@ from page_pictures import (
     text,
     texts,
 )
-from tablegraph.pages.boxes import centred_in, padded
-from tablegraph.pages.view import View, map_boxes
+from tablegraph.pages.view import View
 from tablegraph_data.errors import InputError, UsageError
+from tablegraph_data.geometry import centred_in, map_boxes, padded
 from tablegraph_data.images import encode_png
 from tablegraph_data.table import box_array
 

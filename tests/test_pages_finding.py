@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from page_pictures import ROWS, cropped_table, line, paragraph, picture, report_page, table, table_box, text
 from tablegraph.pages import orientation
-from tablegraph.pages.boxes import centred_in, centres, hull
 from tablegraph.pages.finding import find_tables
-from tablegraph.pages.view import View, map_boxes
+from tablegraph.pages.view import View
+from tablegraph_data.geometry import centred_in, centres, hull, map_boxes
 
 RULES = ["grid", "across", "none"]
 TWO_COLUMNS = paragraph(50, 90, 45, 56) + paragraph(320, 90, 45, 56)

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from tablegraph.config import load_config
-from tablegraph.structure.frame import centres
 from tablegraph.training.augment import Sample, augment, window
 from tablegraph.training.backends.on_tensorflow import TensorFlowBackend
 from tablegraph.training.batches import CHUNK_BATCHES, make_chunk
@@ -12,6 +11,7 @@ from tablegraph.training.mix import Mix
 from tablegraph.training.padding import plan_padding
 from tablegraph_data.generator.generate import Generator
 from tablegraph_data.generator.settings import GeneratorConfig
+from tablegraph_data.geometry import centres
 from tablegraph_data.table import Cell, Example, Table, Word
 
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tablegraph_data.geometry import Boxes
 from tablegraph_data.table import Image
 
 MAX_STRAY_SHARE = 0.2
 ALWAYS_ALLOWED_STRAYS = 2
-
-Boxes = NDArray[np.float64]  # [box, 4]
 
 
 def clamp_boxes(boxes: Boxes, width: float, height: float) -> Boxes:

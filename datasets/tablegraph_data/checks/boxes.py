@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from tablegraph_data.boxes import (
     ALWAYS_ALLOWED_STRAYS,
-    Boxes,
     clamp_boxes,
     count_blank,
     count_inverted,
     has_ink,
     is_more_than_strays,
 )
+from tablegraph_data.geometry import Boxes
 from tablegraph_data.problems import Problem
 from tablegraph_data.table import Box, Cell, Example, Word, box_array
 

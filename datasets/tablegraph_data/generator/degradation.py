@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablegraph_data.generator.dice import Dice
+from tablegraph_data.geometry import Matrix, map_boxes, on_pixel_centres, shift
 from tablegraph_data.table import Image
-
-Matrix = NDArray[np.float64]  # [3, 3], from page to image, with pixel corners at whole numbers
 
 _TILE = 1024
 
@@ -135,20 +134,14 @@ def _turned(angle: float, slant: float) -> Matrix:
     )
 
 
-def _moved(boxes: NDArray[np.float32], matrix: Matrix) -> NDArray[np.float32]:
-    corners = cv2.perspectiveTransform(boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 1, 2), matrix).reshape(-1, 4, 2)
-    return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1, dtype=np.float32)
-
-
 def warp(image: Image, boxes: NDArray[np.float32], matrix: Matrix) -> tuple[Image, NDArray[np.float32]]:
     """The whole image under `matrix`, and the upright boxes around its moved `boxes`."""
-    left, top, right, bottom = _moved(np.array([[0, 0, *image.shape[::-1]]], np.float32), matrix)[0]
-    matrix = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ matrix
-    to_corners = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])  # OpenCV counts from pixel centres
-    centred = np.linalg.inv(to_corners) @ matrix @ to_corners
+    left, top, right, bottom = map_boxes(np.array([[0, 0, *image.shape[::-1]]]), matrix)[0].astype(np.float32)
+    matrix = shift(-left, -top) @ matrix
+    centred = on_pixel_centres(matrix)
     size = (int(np.ceil(right - left)), int(np.ceil(bottom - top)))
     if matrix[2, :2].any():
         warped = cv2.warpPerspective(image, centred, size, borderValue=(255,))
     else:
         warped = cv2.warpAffine(image, centred[:2], size, borderValue=(255,))
-    return np.asarray(warped), _moved(boxes, matrix)
+    return np.asarray(warped), map_boxes(boxes, matrix).astype(np.float32)

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tablegraph.machine import core_count
 from tablegraph_data.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
 
     reading = Reading(args.model, args.cropped, for_report=bool(args.report))
     saver = Saver(destination, inputs, args.report)
-    failures = Batch(inputs, reading, saver, args.threads or _core_count(), args.pages, args.join, args.report).run()
+    failures = Batch(inputs, reading, saver, args.threads or core_count(), args.pages, args.join, args.report).run()
     return 1 if failures else 0
 
 
@@ -102,7 +103,3 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, but found {text!r}")
     return int(text)
-
-
-def _core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

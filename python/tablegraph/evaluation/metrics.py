@@ -9,9 +9,9 @@ from itertools import pairwise
 from tablegraph.evaluation.levelling import EMPTY, Grid, level
 from tablegraph.evaluation.tree_distance import tree_similarity
 from tablegraph.evaluation.word_matching import predicted_cells_of_words
+from tablegraph.structure.relations import RELATIONS
 from tablegraph_data.table import Table
 
-RELATIONS = ("cell", "row", "column")
 Clique = frozenset[int]
 
 

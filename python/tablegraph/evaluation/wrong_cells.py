@@ -17,6 +17,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tablegraph.alignment import pair_in_order
 from tablegraph.evaluation.levelling import Grid, LevelledCell, level
 from tablegraph.evaluation.word_matching import predicted_cells_of_words
 from tablegraph_data.table import Table
@@ -97,17 +98,4 @@ def _pair_lines(extents: list[tuple[range, range]]) -> dict[int, int]:
     votes = np.zeros((true_line, found_line))
     for true, found in extents:
         votes[true.start : true.stop, found.start : found.stop] += 1 / (len(true) * len(found))
-    best = np.zeros((true_line + 1, found_line + 1))
-    for line, line_votes in enumerate(votes):
-        best[line + 1, 1:] = np.maximum.accumulate(np.maximum(best[line, 1:], best[line, :-1] + line_votes))
-
-    partner = {}
-    while true_line and found_line:
-        if best[true_line, found_line] == best[true_line - 1, found_line]:
-            true_line -= 1
-        elif best[true_line, found_line] == best[true_line, found_line - 1]:
-            found_line -= 1
-        else:
-            true_line, found_line = true_line - 1, found_line - 1
-            partner[found_line] = true_line
-    return partner
+    return {found: true for true, found in pair_in_order(votes)}

@@ -7,7 +7,7 @@ import re
 import cv2
 import numpy as np
 
-from tablegraph.ocr.blobs import Blobs, Boxes, Flags, morph
+from tablegraph.blobs import Blobs, Boxes, Flags, morph
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import SMALLEST_LETTER
 from tablegraph_data.table import Image

@@ -8,7 +8,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from tablegraph.ocr.blobs import Blobs, Flags, Indices, groups, paint
+from tablegraph.blobs import Blobs, Flags, Indices, groups, paint
 
 SMALLEST_LETTER = 0.5  # anything lower is a mark: a dot, a dash, an accent
 SURE_LETTER = 0.72  # anything lower may still be a comma, a raised figure or part of a broken letter

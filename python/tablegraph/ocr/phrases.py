@@ -9,7 +9,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablegraph.ocr.blobs import Blobs, Boxes, Flags, Indices, enclose, groups, morph
+from tablegraph.blobs import Blobs, Boxes, Flags, Indices, enclose, groups, morph
 from tablegraph.ocr.debris import noise, strays_between_lines
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import cut_touching_lines, find_lines

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
+from tablegraph.machine import open_session
 from tablegraph.ocr.phrases import Phrase
 
 MODEL_PATH = Path(__file__).parent.parent / "shipped" / "recogniser.onnx"  # from tools/shrink_recogniser.py
@@ -69,11 +69,7 @@ class Character:
 
 class Recogniser:
     def __init__(self, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.enable_mem_pattern = False  # widths seldom repeat
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(MODEL_PATH, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(MODEL_PATH, threads)
         self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
     def read(self, phrase: Phrase, zoom: Zoom = QUICK) -> list[Character]:
@@ -118,7 +114,8 @@ def draw_line(phrase: Phrase, zoom: Zoom) -> Line:
     scaled = cv2.resize(phrase.picture, (columns, rows), interpolation=cv2.INTER_CUBIC)
     canvas[top : top + rows, left : left + columns] = scaled
     shades = 1 - 2 * (canvas / np.float32(max(1, canvas.max()))) ** 0.8  # the power brings up hairlines
-    return Line(shades, phrase.left + ((np.arange(frames) + 0.5) * FRAME_WIDTH - left) * width / columns)
+    places = phrase.left + ((np.arange(frames) + 0.5) * FRAME_WIDTH - left) * width / columns
+    return Line(np.asarray(shades, np.float32), places)
 
 
 def _crowding(phrase: Phrase) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from tablegraph.ocr.blobs import Blobs, Flags, morph
+from tablegraph.blobs import Blobs, Flags, morph
 from tablegraph.ocr.ink import Ink
 
 

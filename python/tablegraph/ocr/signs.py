@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablegraph.ocr.blobs import Flags
+from tablegraph.blobs import Flags
 from tablegraph.ocr.phrases import Phrase
 from tablegraph.ocr.recogniser import Character
 

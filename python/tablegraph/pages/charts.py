@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.pages.boxes import TRANSPOSED, Boxes, areas, centres, heights, hull, padded, shared_area, widths
 from tablegraph.pages.sketch import Sketch
+from tablegraph_data.geometry import TRANSPOSED, Boxes, areas, centres, heights, hull, padded, shared_area, widths
 
 FEWEST_TICKS = 4
 

@@ -8,7 +8,11 @@ from enum import Enum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.pages.boxes import (
+from tablegraph.pages.evidence import long_rules
+from tablegraph.pages.lines import split_lines
+from tablegraph.pages.sides import widened
+from tablegraph.pages.sketch import Sketch
+from tablegraph_data.geometry import (
     Boxes,
     Flags,
     centred_in,
@@ -21,10 +25,6 @@ from tablegraph.pages.boxes import (
     shared_length,
     widths,
 )
-from tablegraph.pages.evidence import long_rules
-from tablegraph.pages.lines import split_lines
-from tablegraph.pages.sides import widened
-from tablegraph.pages.sketch import Sketch
 
 MOST_DOUBTFUL_LINES = 4  # in a row, between two parts of one table
 

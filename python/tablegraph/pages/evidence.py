@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.pages.boxes import (
+from tablegraph.pages.lines import channels, split_lines
+from tablegraph.pages.sketch import Sketch
+from tablegraph_data.geometry import (
     TRANSPOSED,
     Boxes,
     Flags,
@@ -20,8 +22,6 @@ from tablegraph.pages.boxes import (
     shared_length,
     widths,
 )
-from tablegraph.pages.lines import channels, split_lines
-from tablegraph.pages.sketch import Sketch
 
 Indices = NDArray[np.intp]
 

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablegraph.pages.boxes import (
+from tablegraph.pages.charts import find_charts
+from tablegraph.pages.edges import with_margin
+from tablegraph.pages.evidence import WIDEST_VALUE, aligned_share, find_grids, find_prose
+from tablegraph.pages.judging import level_share
+from tablegraph.pages.lines import channels, split_lines
+from tablegraph.pages.search import search
+from tablegraph.pages.sketch import Sketch
+from tablegraph.pages.view import View
+from tablegraph_data.geometry import (
     TRANSPOSED,
     Boxes,
     Flags,
@@ -16,14 +24,6 @@ from tablegraph.pages.boxes import (
     shared_length,
     widths,
 )
-from tablegraph.pages.charts import find_charts
-from tablegraph.pages.edges import with_margin
-from tablegraph.pages.evidence import WIDEST_VALUE, aligned_share, find_grids, find_prose
-from tablegraph.pages.judging import level_share
-from tablegraph.pages.lines import channels, split_lines
-from tablegraph.pages.search import search
-from tablegraph.pages.sketch import Sketch
-from tablegraph.pages.view import View
 
 PAPER_SHAPES = (1.2, 1.7)  # the long side over the short one
 STANDARD_PAPERS = (11 / 8.5, 2**0.5, 14 / 8.5)  # letter, the A series, legal

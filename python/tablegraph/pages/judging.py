@@ -4,12 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablegraph.pages.boxes import Boxes, Flags, areas, centred_in, centres, padded, shared_area, shared_length, widths
 from tablegraph.pages.charts import cuts_through_drawing
 from tablegraph.pages.edges import Fit
 from tablegraph.pages.evidence import aligned_share, long_rules
 from tablegraph.pages.lines import channels, split_lines
 from tablegraph.pages.sketch import Sketch
+from tablegraph_data.geometry import (
+    Boxes,
+    Flags,
+    areas,
+    centred_in,
+    centres,
+    padded,
+    shared_area,
+    shared_length,
+    widths,
+)
 
 CLEAR_SPACING, WIDE_SPACING = 3.7, 6.0  # letter heights between columns
 

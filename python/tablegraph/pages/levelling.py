@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.pages.boxes import Boxes, centres, heights, hull, widths
 from tablegraph.pages.sketch import Sketch
-from tablegraph.pages.view import Matrix, View, map_boxes, shift
+from tablegraph.pages.view import View
+from tablegraph_data.geometry import Boxes, Matrix, centres, heights, hull, map_boxes, shift, widths
 
 Points = NDArray[np.float64]  # [point, 2]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.pages.boxes import Boxes, centres, heights
+from tablegraph_data.geometry import Boxes, centres, heights
 
 
 def split_lines(phrases: Boxes) -> list[Boxes]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from tablegraph.ocr import WordReader
-from tablegraph.pages.boxes import heights, widths
 from tablegraph.pages.levelling import level, level_by_words
 from tablegraph.pages.view import View
+from tablegraph_data.geometry import heights, widths
 from tablegraph_data.table import Word, box_array
 
 

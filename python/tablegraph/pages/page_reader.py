@@ -10,13 +10,13 @@ import numpy as np
 
 from tablegraph.ocr import WordReader
 from tablegraph.pages import orientation, soundness
-from tablegraph.pages.boxes import Boxes, centred_in
 from tablegraph.pages.finding import find_tables
 from tablegraph.pages.levelling import level
 from tablegraph.pages.page import Page, TextLayer, check_word_count
 from tablegraph.pages.rows import words_of_parts
 from tablegraph.pages.view import View
 from tablegraph.structure import StructureModel
+from tablegraph_data.geometry import Boxes, centred_in
 from tablegraph_data.table import Box, Cell, Table, Word, box_array
 
 STAMP_SHARE = 0.1  # characters in the text layer for each letter on the page

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablegraph.pages.boxes import (
+from tablegraph.pages.charts import find_charts
+from tablegraph.pages.edges import Fit, fit_table, with_header
+from tablegraph.pages.evidence import find_ruled_bands, find_stacks, find_underlined_headers
+from tablegraph.pages.judging import blurs, is_legend, is_ruled_table, looks_like_table
+from tablegraph.pages.sides import begins_with_labels
+from tablegraph.pages.sketch import Sketch
+from tablegraph_data.geometry import (
     Boxes,
     Flags,
     are_covered,
@@ -16,12 +22,6 @@ from tablegraph.pages.boxes import (
     shared_area,
     widths,
 )
-from tablegraph.pages.charts import find_charts
-from tablegraph.pages.edges import Fit, fit_table, with_header
-from tablegraph.pages.evidence import find_ruled_bands, find_stacks, find_underlined_headers
-from tablegraph.pages.judging import blurs, is_legend, is_ruled_table, looks_like_table
-from tablegraph.pages.sides import begins_with_labels
-from tablegraph.pages.sketch import Sketch
 
 MOST_SUGGESTIONS = 300  # of each kind; bounds the time on a page of noise
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.pages.boxes import Boxes, Flags, centred_in, centres, heights, hull, shared_length, widths
 from tablegraph.pages.lines import split_lines
 from tablegraph.pages.sketch import Sketch
+from tablegraph_data.geometry import Boxes, Flags, centred_in, centres, heights, hull, shared_length, widths
 
 
 def widened(sketch: Sketch, prose: Flags, box: Boxes, obstacles: Boxes) -> Boxes:

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.ocr.blobs import Blobs, paint
-from tablegraph.pages.boxes import TRANSPOSED, Boxes, centres, heights, hulls_by_label, padded, widths
+from tablegraph.blobs import Blobs, paint
+from tablegraph_data.geometry import TRANSPOSED, Boxes, centres, heights, hulls_by_label, padded, widths
 from tablegraph_data.table import Image
 
 FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablegraph.ocr.blobs import paint
-from tablegraph.pages.boxes import Boxes, padded, widths
+from tablegraph.blobs import paint
 from tablegraph.pages.sketch import FAINTEST_INK
+from tablegraph_data.geometry import Boxes, padded, widths
 from tablegraph_data.table import Image, Word, box_array
 
 UNKNOWN = "\ufffd"  # stands for a character that the PDF gives no meaning

@@ -10,10 +10,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pypdfium2.raw as raw
 
-from tablegraph.pages.boxes import Boxes, centred_in, heights, hulls_by_label, shared_length, widths
 from tablegraph.pages.page import check_word_count
 from tablegraph.pages.soundness import UNKNOWN
-from tablegraph.pages.view import Matrix, map_boxes
+from tablegraph_data.geometry import (
+    Boxes,
+    Matrix,
+    centred_in,
+    heights,
+    hulls_by_label,
+    map_boxes,
+    shared_length,
+    widths,
+)
 from tablegraph_data.table import Word
 
 if TYPE_CHECKING:

@@ -7,13 +7,10 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from tablegraph.pages.boxes import Boxes, centres, heights, widths
 from tablegraph.pages.sketch import Sketch
+from tablegraph_data.geometry import Boxes, Matrix, centres, heights, map_boxes, on_pixel_centres, shift, widths
 from tablegraph_data.table import Image
-
-Matrix = NDArray[np.float64]  # [3, 3], acting on (x, y, 1)
 
 
 @dataclass
@@ -52,10 +49,11 @@ class View:
         """Resampled through `matrix`, on a canvas that holds all of the image."""
         x0, y0, x1, y1 = map_boxes(self.bounds[None], matrix)[0]
         matrix = shift(-x0, -y0) @ matrix
-        on_pixel_centres = shift(-0.5, -0.5) @ matrix @ shift(0.5, 0.5)
         paper = float(np.median(self.image[::8, ::8]))
         size = int(np.ceil(x1 - x0)), int(np.ceil(y1 - y0))
-        image = cv2.warpPerspective(self.image, on_pixel_centres, size, flags=cv2.INTER_CUBIC, borderValue=paper)
+        image = cv2.warpPerspective(
+            self.image, on_pixel_centres(matrix), size, flags=cv2.INTER_CUBIC, borderValue=paper
+        )
         return View(np.asarray(image), matrix @ self.matrix)
 
     def to_input(self, boxes: Boxes) -> Boxes:
@@ -68,17 +66,6 @@ class View:
         sine, cosine = np.sort(np.abs(self.matrix[0, :2])) / np.hypot(*self.matrix[0, :2])
         size = np.stack([widths(mapped), heights(mapped)], axis=1)
         swelling = np.array([[cosine, sine], [sine, cosine]])
-        size = np.maximum(
-            size @ np.linalg.inv(swelling @ swelling), 0.25 * size
-        )  # it swelled going out and coming back
+        # It swelled going out and coming back.
+        size = np.maximum(size @ np.linalg.inv(swelling @ swelling), 0.25 * size)
         return np.hstack([centres(mapped) - size / 2, centres(mapped) + size / 2])
-
-
-def shift(x: float, y: float) -> Matrix:
-    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], np.float64)
-
-
-def map_boxes(boxes: Boxes, matrix: Matrix) -> Boxes:
-    corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]] @ matrix[:, :2].T + matrix[:, 2]  # [box, corner, 3]
-    points = corners[..., :2] / corners[..., 2:]
-    return np.hstack([points.min(axis=1), points.max(axis=1)])

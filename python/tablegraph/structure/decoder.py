@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.structure.frame import Floats, Integers, centres
+from tablegraph.structure.frame import Floats, Integers
 from tablegraph.structure.relations import overlapping
+from tablegraph_data.geometry import centres
 
 _CERTAIN = 12.0  # no logit outvotes more than a few others
 _MAX_ADDED_LINES = 4

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.structure.frame import MARGIN, PIXELS_PER_UNIT, Floats, Frame, centres
+from tablegraph.structure.frame import MARGIN, PIXELS_PER_UNIT, Floats, Frame
 from tablegraph.structure.rules import RuleSurvey, find_rules
 from tablegraph.structure.text import TEXT_TRAITS, text_traits
+from tablegraph_data.geometry import centres
 from tablegraph_data.table import Image
 
 Arrays = dict[str, NDArray[Any]]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablegraph_data.boxes import clamp_boxes
+from tablegraph_data.geometry import centres, map_boxes
 from tablegraph_data.table import Image
 
 Floats = NDArray[np.float32]
@@ -55,19 +56,13 @@ class Frame:
 
     def to_pixels(self, boxes: Floats) -> Floats:
         """The upright boxes in the image that enclose boxes given in units."""
-        inverse = cv2.invertAffineTransform(self.matrix)
-        corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]] @ inverse[:, :2].T + inverse[:, 2]
-        return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1).astype(np.float32)
+        return map_boxes(boxes, np.vstack([cv2.invertAffineTransform(self.matrix), [0, 0, 1]])).astype(np.float32)
 
 
 def repair_boxes(boxes: Floats, image_shape: tuple[int, ...]) -> tuple[Floats, int]:
     """Boxes that are finite, ordered and inside the image, and the count of those that were not."""
     repaired = clamp_boxes(boxes.astype(np.float64), image_shape[1], image_shape[0]).astype(np.float32)
     return repaired, int((repaired != boxes).any(axis=1).sum())
-
-
-def centres(boxes: Floats) -> Floats:
-    return (boxes[:, :2] + boxes[:, 2:]) / 2
 
 
 def find_frame(boxes: Floats, zoom: tuple[float, float] = (1.0, 1.0)) -> Frame:

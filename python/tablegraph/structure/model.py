@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from tablegraph.machine import open_session
 from tablegraph.structure.decoder import Layout, decode
 from tablegraph.structure.features import prepare
 from tablegraph.structure.frame import Integers, find_frame, repair_boxes
@@ -27,7 +28,7 @@ class StructureModel:
     """`model` is a run folder or its model.onnx; the default is the shipped one."""
 
     def __init__(self, model: str | Path | None = None, threads: int = 1) -> None:
-        self.session = _open_session(Path(SHIPPED if model is None else model), threads)
+        self.session = _open_model(Path(SHIPPED if model is None else model), threads)
 
     def predict(self, image: Image, words: Sequence[Word]) -> Table:
         """The table that `words` form in the image."""
@@ -53,16 +54,12 @@ class StructureModel:
         return build_table(lay_out(frame.boxes, lay_out_window, WINDOW_WORDS), words, frame, image.shape)
 
 
-def _open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+def _open_model(path: Path, threads: int) -> onnxruntime.InferenceSession:
     path = path / MODEL_FILE if path.is_dir() else path
     if not path.is_file():
         raise InputError(f"{path}: there is no model here. Give a finished run's folder, or its {MODEL_FILE}.")
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = threads, 3
-    options.enable_mem_pattern = False  # no two tables have the same shapes
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
-        session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        session = open_session(path, threads)
     except Exception as error:  # ONNX Runtime's errors share no base class
         raise InputError(f"{path} is not a readable ONNX model. Give a finished run's {MODEL_FILE}.") from error
     version = session.get_modelmeta().custom_metadata_map.get(FORMAT_KEY)

@@ -13,6 +13,7 @@ from tablegraph_data.table import Word
 _LEADER = re.compile(r"[.·…․‥]+")
 _TRAILING_LEADER = re.compile(r"(?<=[^.·… ]) ?(?:[.·] ?){4,}$|(?<=[^.·… ]) ?…[.… ]+$")
 _UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
@@ -45,10 +46,15 @@ _PATTERNS = [
 TEXT_TRAITS = len(_PATTERNS) + 6
 
 
-@lru_cache(maxsize=20_000)
 def text_traits(text: str) -> bytes:
     """Cheap, mostly language-free traits, each from 0 to 255."""
     text = text.strip()
+    # Only a year's first digits matter, so figures of one form share an entry in the cache.
+    return _traits(text if text.startswith(("19", "20")) else text.translate(_ZEROS))
+
+
+@lru_cache(maxsize=20_000)
+def _traits(text: str) -> bytes:
     length = max(len(text), 1)
     if length > 80:
         text = text[:40] + text[-40:]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph.alignment import pair_in_order
 from tablegraph.structure.decoder import Layout
-from tablegraph.structure.frame import Floats, Integers, centres
+from tablegraph.structure.frame import Floats, Integers
 from tablegraph.structure.grid import settle
+from tablegraph_data.geometry import centres
 
 _OVERLAP = (3.5, 9.0)  # units on each side of a cut between rows, and between columns: some lines of context
 _CERTAIN_BODY = -6.0
@@ -100,25 +103,18 @@ def _match_lines(first: _Part, second: _Part, axis: int, extents: Floats) -> tup
     shared = first.has & second.has
     np.add.at(affinity, (first.spans[shared, axis, 0], second.spans[shared, axis, 0]), 0.5)
 
-    # The best matching that keeps both orders; lines left without a partner stay lines of their own.
-    best = np.zeros((len(first_start) + 1, len(second_start) + 1))
-    for line, row in enumerate(affinity):
-        best[line + 1, 1:] = np.maximum.accumulate(np.maximum(best[line, 1:], best[line, :-1] + row))
-    first_lines, second_lines = np.zeros(len(first_start), np.int64), np.zeros(len(second_start), np.int64)
-    one, two = affinity.shape
-    for number in range(one + two, 0, -1):
-        skip_first = one > 0 and best[one, two] == best[one - 1, two]
-        skip_second = two > 0 and best[one, two] == best[one, two - 1]
-        if skip_first and skip_second:
-            skip_first = first_start[one - 1] > second_start[two - 1]
-            skip_second = not skip_first
-        if one and not skip_second:
-            one -= 1
-            first_lines[one] = number
-        if two and not skip_first:
-            two -= 1
-            second_lines[two] = number
-    return first_lines, second_lines
+    # Lines left without a partner stay lines of their own, in their place among those of the other half.
+    numbers = np.zeros((2, max(affinity.shape) + 1), np.int64)
+    one = two = number = 0
+    for next_one, next_two in [*pair_in_order(affinity), affinity.shape]:
+        firsts = ((first_start[line], 0, line) for line in range(one, next_one))
+        seconds = ((second_start[line], 1, line) for line in range(two, next_two))
+        for _, half, line in heapq.merge(firsts, seconds):
+            numbers[half, line] = number
+            number += 1
+        numbers[0, next_one] = numbers[1, next_two] = number
+        one, two, number = next_one + 1, next_two + 1, number + 1
+    return numbers[0, : len(first_start)], numbers[1, : len(second_start)]
 
 
 def _line_extents(part: _Part, axis: int, extents: Floats) -> tuple[Floats, Floats]:

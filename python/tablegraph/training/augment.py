@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.structure.frame import Floats, centres, repair_boxes
+from tablegraph.structure.frame import Floats, repair_boxes
 from tablegraph.structure.relations import word_spans
+from tablegraph_data.geometry import centres
 from tablegraph_data.table import Example, Image, box_array
 
 

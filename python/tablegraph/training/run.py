@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import logging
-import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING
 
 from tablegraph.config import Config
+from tablegraph.machine import core_count
 from tablegraph.structure.features import Arrays
 from tablegraph.training.backends import backend_name, open_backend, place_in_cluster
 from tablegraph.training.batches import Tally
@@ -47,8 +47,7 @@ def train(config: Config) -> int:
             if workers == 1:
                 return 0
 
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        memory = MemoryPlan(config, cores)
+        memory = MemoryPlan(config, core_count())
         # A finished run needs no data to export, so its folder can move to another machine.
         data = Config().data if finished else config.data
         generator = Config().generator if finished else config.generator

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tablegraph.word_files.page import WordPage
-from tablegraph_data.boxes import MAX_STRAY_SHARE, Boxes, clamp_boxes, count_blank, count_inverted, is_more_than_strays
+from tablegraph_data.boxes import MAX_STRAY_SHARE, clamp_boxes, count_blank, count_inverted, is_more_than_strays
 from tablegraph_data.errors import InputError
+from tablegraph_data.geometry import Boxes
 from tablegraph_data.table import MAX_WORDS, Image, Word
 
 _SIZE_TOLERANCE = 0.02

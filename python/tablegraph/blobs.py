@@ -1,4 +1,4 @@
-"""Connected pieces of a mask, and the small array operations that the other steps share."""
+"""Connected pieces of a mask, and the small array operations that reading words and finding tables share."""
 
 from __future__ import annotations
 

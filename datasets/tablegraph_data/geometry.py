@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 Boxes = NDArray[np.float64]  # [box, 4], or [4] for a single one
 Flags = NDArray[np.bool_]
+Matrix = NDArray[np.float64]  # [3, 3], acting on (x, y, 1), with pixel corners at whole numbers
+Float = TypeVar("Float", bound=np.floating)
 TRANSPOSED = [1, 0, 3, 2]  # indexes boxes so that x and y change places
 
 
@@ -22,8 +26,8 @@ def areas(boxes: Boxes) -> NDArray[np.float64]:
     return widths(boxes) * heights(boxes)
 
 
-def centres(boxes: Boxes) -> NDArray[np.float64]:
-    return (boxes[..., :2] + boxes[..., 2:]) / 2
+def centres(boxes: NDArray[Float]) -> NDArray[Float]:
+    return np.asarray((boxes[..., :2] + boxes[..., 2:]) / 2)
 
 
 def hull(boxes: Boxes) -> Boxes:
@@ -33,6 +37,22 @@ def hull(boxes: Boxes) -> Boxes:
 
 def padded(boxes: Boxes, across: float, down: float) -> Boxes:
     return boxes + np.array([-across, -down, across, down])
+
+
+def shift(x: float, y: float) -> Matrix:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], np.float64)
+
+
+def on_pixel_centres(matrix: Matrix) -> Matrix:
+    """The same mapping as OpenCV counts."""
+    return shift(-0.5, -0.5) @ matrix @ shift(0.5, 0.5)
+
+
+def map_boxes(boxes: NDArray[np.floating], matrix: Matrix) -> Boxes:
+    """The upright boxes around their mapped corners."""
+    corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]] @ matrix[:, :2].T + matrix[:, 2]  # [box, corner, 3]
+    points = corners[..., :2] / corners[..., 2:]
+    return np.hstack([points.min(axis=1), points.max(axis=1)])
 
 
 def shared_length(first: Boxes, second: Boxes, axis: int) -> NDArray[np.float64]:
