@@ -2,7 +2,8 @@
 
 Both run on the same cores, one by default (Linux only; elsewhere on all). Rates are by the wall clock, so keep the
 machine quiet. Ours is `tables_per_second` from the metrics.json of a short `tablegraph train`, and includes drawing the
-tables. For the baseline, see ties_baseline.py.
+tables. For the baseline, see ties_baseline.py. Two shares are given for the loader: the time that the trainer waits for
+it, and the CPU time that it takes for a table, measured apart, as a share of all the cores' time for a table.
 """
 
 from __future__ import annotations
@@ -14,7 +15,24 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import ROOT, TABLEGRAPH, print_machine, print_table, run_process
+import cv2
+
+from measuring import ROOT, TABLEGRAPH, print_machine, print_table, run_process, timed
+from tablegraph.config import Config, load_config
+from tablegraph.training.batches import CHUNK_BATCHES, make_chunk
+from tablegraph.training.memory import reuse_freed_memory
+from tablegraph.training.mix import Mix
+
+
+def loader_seconds_a_table(config: Config, steps: int) -> float:
+    cv2.setNumThreads(1)
+    reuse_freed_memory()
+    mix = Mix(config.data.train, config.generator)
+    chunks = (
+        make_chunk(mix, config, config.training.max_words, 0, chunk) for chunk in range(-(-steps // CHUNK_BATCHES))
+    )
+    tables, seconds = timed(sum, (len(batch.tables) for chunk in chunks for batch in chunk))
+    return seconds / tables
 
 
 def main() -> None:
@@ -38,13 +56,16 @@ def main() -> None:
         overrides = [f"--set={setting}" for setting in settings]
         usage = run_process(*TABLEGRAPH, "train", "--config", args.config, *overrides, environment={})
         ours = json.loads(Path(folder, "run", "metrics.json").read_text())
+    loading = loader_seconds_a_table(load_config(args.config, args.set), args.steps)
+    ours["loader_cpu_share"] = loading * ours["tables_per_second"] / args.cores
 
     rows = [
         {
             "trainer": name,
             "tables a second": f"{figures['tables_per_second']:.1f}",
             "x baseline": f"{figures['tables_per_second'] / baseline['tables_per_second']:.1f}",
-            "loader share": f"{figures.get('loader_share', 0):.0%}",
+            "waiting for the loader": f"{figures.get('loader_share', 0):.0%}",
+            "loader's CPU": f"{figures.get('loader_cpu_share', 0):.0%}",
             "peak MB": round(peak_mb),
         }
         for name, figures, peak_mb in (

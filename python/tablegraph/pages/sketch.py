@@ -37,7 +37,7 @@ class Sketch:
             ink, self._paper, self._faint = _ink(image, self._scale)
             unit = _letter_height(ink)
         self.unit = unit / self._scale
-        self._across = _long_runs(ink, max(SHORTEST_RULE[0] * unit, 45), 1)
+        self._across = _runs_across(ink, max(SHORTEST_RULE[0] * unit, 45))
         self._down = _long_runs(ink, 1, SHORTEST_RULE[1] * unit)
         self._rules = cv2.dilate(self._across | self._down, np.ones((3, 3), np.uint8))
         blobs = _components(cv2.subtract(ink, self._rules)) / self._scale
@@ -55,7 +55,7 @@ class Sketch:
         steps[1:-2] = cv2.absdiff(self._paper[3:], self._paper[:-3]) > FAINTEST_FILL
         # Closing joins the edges of fills over white borders between cells.
         steps = np.asarray(cv2.morphologyEx(steps | self._faint, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
-        edges = _long_runs(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale, 1)
+        edges = _runs_across(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale)
         bridge = np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
         return _outlines(cv2.morphologyEx(self._across | edges, cv2.MORPH_CLOSE, bridge)) / self._scale
 
@@ -156,6 +156,16 @@ def _letter_height(ink: Image) -> float:
         return 9.0
     weights = np.cumsum(np.minimum(sizes, 2 * np.percentile(sizes, 90, method="lower")))
     return float(sizes[np.searchsorted(weights, weights[-1] / 2)])
+
+
+def _runs_across(ink: Image, length: float) -> Image:
+    """Few rows hold a long run, and every fourth column shows which."""
+    kernel = np.ones((1, max(int(length) // 4, 1)), np.uint8)
+    rows = cv2.erode(np.ascontiguousarray(ink[:, ::4]), kernel, borderValue=0).any(axis=1)
+    runs = np.zeros_like(ink)
+    if rows.any():
+        runs[rows] = _long_runs(ink[rows], length, 1)
+    return runs
 
 
 def _long_runs(ink: Image, across: float, down: float) -> Image:

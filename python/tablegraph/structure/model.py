@@ -21,7 +21,7 @@ from tablegraph_data.table import Image, Table, Word, box_array
 SHIPPED = Path(__file__).parent.parent / "shipped"
 MODEL_FILE = "model.onnx"
 FORMAT_KEY, FORMAT_VERSION = "tablegraph_format", "1"  # names the meaning of the inputs, `features.INPUTS`
-WINDOW_WORDS = 400
+WINDOW_WORDS = 400  # smaller windows are faster on huge tables, but each seam costs accuracy on irregular ones
 
 
 class StructureModel:
