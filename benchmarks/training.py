@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 import os
 import sys
 import tempfile
@@ -28,9 +29,8 @@ def loader_seconds_a_table(config: Config, steps: int) -> float:
     cv2.setNumThreads(1)
     reuse_freed_memory()
     mix = Mix(config.data.train, config.generator)
-    chunks = (
-        make_chunk(mix, config, config.training.max_words, 0, chunk) for chunk in range(-(-steps // CHUNK_BATCHES))
-    )
+    numbers = range(math.ceil(steps / CHUNK_BATCHES))
+    chunks = (make_chunk(mix, config, config.training.max_words, 0, number) for number in numbers)
     tables, seconds = timed(sum, (len(batch.tables) for chunk in chunks for batch in chunk))
     return seconds / tables
 

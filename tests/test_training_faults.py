@@ -65,15 +65,16 @@ def test_out_of_memory_halves_the_batch_and_changes_no_result(train, traced, mon
     assert sizes[0] > 2 >= sizes[-1]
 
 
-def test_tensorflows_out_of_memory_error_is_recognised(traced, batches, monkeypatch):
+def test_out_of_memory_in_validation_loses_no_step(train, traced, tmp_path, monkeypatch):
     def exhausted(*_):
         raise tf.errors.ResourceExhaustedError(None, None, "OOM when allocating tensor")
 
-    monkeypatch.setattr(traced.network, "loss", exhausted)
-    monkeypatch.setattr(traced, "_gradient", traced.backend.gradient_function(traced.network))
-    traced.restore(None, None)
-    with pytest.raises(InputError, match="out of memory on a single table"):
-        traced._accumulate(batches[:1])
+    monkeypatch.setattr(traced.network, "predict", exhausted)
+    monkeypatch.setattr(traced, "_predict", traced.backend.prediction_function(traced.network))
+    monkeypatch.setattr(traced, "config", load_config("base", [*TINY, "training.max_steps=3"]))
+    with pytest.raises(MemoryError):
+        train("run")
+    assert checkpoints(tmp_path / "run")[-1].name == "step-000000003.npz"
 
 
 def test_a_non_finite_loss_reaches_neither_weights_nor_checkpoints(train, traced, batches, tmp_path):
@@ -101,13 +102,17 @@ def test_a_full_disk_destroys_nothing(train, batches, tmp_path, monkeypatch):
     np.testing.assert_array_equal(train("run", batches[2:]), expected)
 
 
-def test_a_full_disk_is_one_message(tmp_path, capsys, monkeypatch):
+@pytest.mark.parametrize(
+    ("error", "remedy"),
+    [(OSError(errno.ENOSPC, "No space left"), "Free some space"), (MemoryError(), "Lower training.max_words")],
+)
+def test_a_full_disk_or_memory_is_one_message(tmp_path, capsys, monkeypatch, error, remedy):
     def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
+        raise error
 
     monkeypatch.setattr(RunFolder, "write_config", full)
     assert main(arguments(tmp_path)) == 1
-    assert "Free some space" in capsys.readouterr().err
+    assert remedy in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("exists", [True, False])

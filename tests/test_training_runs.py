@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shutil
 import signal
 import socket
@@ -93,6 +94,13 @@ def test_a_killed_loader_is_one_message_and_loses_no_step(tmp_path):
             child.kill()
     assert "error: a loader process was killed" in finish(process, 1)
     assert np.isfinite(last_weights(tmp_path)).all()
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only oneDNN's allocator on x86 takes a limit")
+def test_a_run_goes_on_when_tensorflows_allocator_runs_out(tmp_path):
+    settings = ("training.max_steps=1", "training.batch_words=3000")
+    assert "Halving the batch" in finish(start(tmp_path, *settings, TF_MKL_ALLOC_MAX_BYTES="60000000"))
+    assert (tmp_path / "model.onnx").exists()
 
 
 def free_port():

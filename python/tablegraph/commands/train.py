@@ -28,6 +28,11 @@ def run(args: argparse.Namespace) -> int:
 
     try:
         return train(config)
+    except MemoryError:
+        raise InputError(
+            "memory ran out, although no batch could be made smaller. The checkpoints so far are intact.\n"
+            "Lower training.max_words or free some memory, then run the same command to resume."
+        ) from None
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise

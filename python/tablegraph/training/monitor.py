@@ -80,7 +80,10 @@ class Monitor:
         self._write({f"validation/{name}": value for name, value in scores.items()})
         if self.board:
             self.board.add_pictures(step, validation.pictures)
-        message = f"step {step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right"
+        self.say(f"step {step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right")
+
+    def say(self, message: str) -> None:
+        """On a line of its own, clear of the progress bar."""
         self.bar.write(message, file=sys.stderr)
 
     def _write(self, scalars: dict[str, float]) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 
@@ -25,8 +24,6 @@ from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
 
 _MAX_NON_FINITE_IN_A_ROW = 20
-
-logger = logging.getLogger(__name__)
 
 
 class Trainer:
@@ -86,7 +83,7 @@ class Trainer:
             if progress >= 1 and record.step:
                 self._validate(validation)
                 record.finished = True
-        except InputError:  # raised between steps, so the state is sound
+        except (InputError, MemoryError):  # raised between updates, so the state is sound
             if record.step != self._saved_step:
                 self.save()
             raise
@@ -134,7 +131,7 @@ class Trainer:
             self.folder.list_skipped(skipped)
         else:
             for message in skipped:
-                logger.warning("skipped: %s", message)
+                self.monitor.say(f"skipped: {message}")
         self.monitor.count(
             words=words,
             padded_words=padded_words,
@@ -162,12 +159,9 @@ class Trainer:
                 return gradient, statistics, padded_words
             except MemoryError:
                 if all(len(part.tables) == 1 for part in parts):
-                    raise InputError(
-                        "the device ran out of memory on a single table. Lower training.max_words, "
-                        "then run the same command to resume."
-                    ) from None
+                    raise
                 self.memory.budget = max(part.bytes for part in parts if len(part.tables) > 1) // 2
-                logger.warning("The device ran out of memory. Halving the batch and accumulating gradients.")
+                self.monitor.say("The device ran out of memory. Halving the batch and accumulating gradients.")
 
     def _validate(self, tables: list[Arrays]) -> None:
         if not self.folder:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import jax
@@ -14,6 +15,16 @@ from tablegraph.training.objective import FlatNetwork
 from tablegraph_ops.tensors import Tensor
 
 _SMALLEST = {"tables": 1, "words": 48, "height": 768, "width": 1152}
+
+
+@contextmanager
+def _raising_memory_error() -> Iterator[None]:
+    try:
+        yield
+    except jax.errors.JaxRuntimeError as error:
+        if "RESOURCE_EXHAUSTED" in str(error):
+            raise MemoryError from error
+        raise
 
 
 class JaxBackend:
@@ -27,20 +38,11 @@ class JaxBackend:
 
     def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
         compiled = jax.jit(jax.grad(network.loss, has_aux=True))
-
-        def gradient(weights: Tensor, batches: Sequence[Arrays]) -> tuple[Tensor, Tensor]:
-            try:
-                return jax.block_until_ready(compiled(weights, batches[0]))
-            except jax.errors.JaxRuntimeError as error:
-                if "RESOURCE_EXHAUSTED" in str(error):
-                    raise MemoryError from error
-                raise
-
-        return gradient
+        return _raising_memory_error()(lambda weights, batches: jax.block_until_ready(compiled(weights, batches[0])))
 
     def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], Arrays]:
         predict = jax.jit(network.predict)
-        return lambda weights, batch: jax.tree.map(np.asarray, predict(weights, batch))
+        return _raising_memory_error()(lambda *inputs: jax.tree.map(np.asarray, predict(*inputs)))
 
     def sum_over_workers(self, values: Tensor) -> Tensor:
         return values

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,14 @@ def tensor_specs(layout: dict[str, tuple[str, tuple[int | str, ...]]], batch: in
         key: tf.TensorSpec([batch, *(None if isinstance(size, str) else size for size in shape)], dtype, name=key)
         for key, (dtype, shape) in layout.items()
     }
+
+
+@contextmanager
+def _raising_memory_error() -> Iterator[None]:
+    try:
+        yield
+    except tf.errors.ResourceExhaustedError as error:
+        raise MemoryError from error
 
 
 class TensorFlowBackend:
@@ -67,19 +75,17 @@ class TensorFlowBackend:
             gradients, statistics = zip(*results, strict=True)
             return tf.add_n(gradients), tf.add_n(statistics)
 
+        @_raising_memory_error()
         def gradient(weights: Tensor, batches: Sequence[Arrays]) -> tuple[Tensor, Tensor]:
             idle = {key: np.zeros_like(array[:1]) for key, array in batches[0].items()}  # no words, so no gradient
-            try:
-                return on_machine(weights, [*batches, *[idle] * (self.replicas - len(batches))])
-            except tf.errors.ResourceExhaustedError as error:
-                raise MemoryError from error
+            return on_machine(weights, [*batches, *[idle] * (self.replicas - len(batches))])
 
         return gradient
 
     def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], Arrays]:
         signature = [tf.TensorSpec([network.size]), tensor_specs(BATCH)]
         predict = tf.function(network.predict, input_signature=signature, autograph=False)
-        return lambda weights, batch: tf.nest.map_structure(np.asarray, predict(weights, batch))
+        return _raising_memory_error()(lambda *inputs: tf.nest.map_structure(np.asarray, predict(*inputs)))
 
     def sum_over_workers(self, values: Tensor) -> Tensor:
         if self.workers == 1:
