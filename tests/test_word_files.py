@@ -117,6 +117,12 @@ def test_boxes_that_do_not_belong_are_refused(boxes, cause):
         boxed(boxes).for_page(1, 400, 200, image=image)
 
 
+def test_one_box_on_blank_paper_says_nothing_about_the_scale():
+    image = np.full((200, 400), 255, np.uint8)
+    image[40:60, 40:200:2] = 0
+    assert len(boxed([(4, 9, 52, 21)]).for_page(1, 400, 200, image=image)) == 1
+
+
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(*[st.floats(-1e12, 1e12)] * 4), min_size=1, max_size=3))
 def test_strays_end_up_inside_the_page(strays):

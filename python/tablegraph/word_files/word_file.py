@@ -16,6 +16,7 @@ from tablegraph_data.table import MAX_WORDS, Image, Word
 _SIZE_TOLERANCE = 0.02
 _INK_CONTRAST = 32
 _SAMPLED_WORDS = 100
+_FEWEST_TO_JUDGE = 5  # some enlargement puts fewer boxes on ink by chance
 _OTHER_SIZE = "The boxes belong to another size of image. Run the OCR on this very image, or scale them to it."
 
 logger = logging.getLogger(__name__)
@@ -103,7 +104,9 @@ def _ink_is_larger(boxes: Boxes, image: Image) -> bool:
     """Whether many boxes lie on blank paper, although one enlargement would put nearly all of them on ink."""
     room = min(image.shape[::-1] / np.percentile(boxes[:, 2:], 95, axis=0).clip(1))
     sample = boxes[:: len(boxes) // _SAMPLED_WORDS + 1]
-    if room < 1.1 or not is_more_than_strays(count_blank(sample, image, _INK_CONTRAST), len(sample)):
+    if room < 1.1 or len(sample) < _FEWEST_TO_JUDGE:
+        return False
+    if not is_more_than_strays(count_blank(sample, image, _INK_CONTRAST), len(sample)):
         return False
     scales = np.geomspace(1.1, room, 100)
     allowed = MAX_STRAY_SHARE / 4 * len(sample)
