@@ -58,6 +58,7 @@ def test_less_memory_gives_up_loaders_then_fast_kernels_then_words(caplog):
     assert not caplog.messages
     assert MemoryPlan(load_config("release", ["training.memory_mb=500"]), cores=8).max_words < 160
     assert "need about" in caplog.text
+    assert "cut into windows" in caplog.text
 
 
 def test_a_chunk_depends_on_the_seed_stream_and_number_alone():

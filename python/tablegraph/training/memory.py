@@ -61,9 +61,10 @@ class MemoryPlan:
         free_mb = training.memory_mb - trainer_mb - self.loaders * loader_mb
         if free_mb < _LEAST_BUDGET_MB:
             logger.warning(
-                "training.memory_mb is %d, but these settings need about %d. Training goes on in the smallest parts.",
+                "training.memory_mb is %d, but these settings need about %d before any batch. "
+                "Training goes on in the smallest parts. Raise it, or lower training.batch_words or training.loaders.",
                 training.memory_mb,
-                training.memory_mb - free_mb + _LEAST_BUDGET_MB,
+                training.memory_mb - free_mb,
             )
         kernels_mb = _FAST_KERNELS_MB * min(self.threads, OPERATIONS_AT_ONCE)
         self.fast_kernels = free_mb - kernels_mb >= _AMPLE_BUDGET_MB
@@ -74,6 +75,8 @@ class MemoryPlan:
         self.max_words = training.max_words
         while self.max_words > 16 and self._one_table(self.max_words) > self.budget:
             self.max_words -= 1
+        if self.max_words < training.max_words:
+            logger.warning("To fit training.memory_mb, tables of over %d words are cut into windows.", self.max_words)
 
     def _one_table(self, words: int) -> int:
         return step_bytes(self.model, 1, words, words, _TYPICAL_PIXELS_A_WORD)
