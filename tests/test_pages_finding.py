@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from page_pictures import ROWS, cropped_table, line, paragraph, picture, report_page, table, table_box, text
 from tablegraph.pages import orientation
 from tablegraph.pages.finding import find_tables
+from tablegraph.pages.levelling import level, level_by_words
 from tablegraph.pages.view import View
 from tablegraph_data.geometry import centred_in, centres, hull, map_boxes
 
@@ -190,3 +193,30 @@ def test_any_pixels_give_regions_that_can_be_cropped(height, width, grain, darkn
     image = np.kron(255 * specks, np.ones((grain, grain)))[:height, :width].astype(np.uint8)
     view = orientation.by_ink(View(image))
     assert all(view.cropped(region).image.size for region in find_tables(view))
+
+
+def lattice(rows, columns, width, height):
+    row, column = np.divmod(np.arange(rows * columns), columns)
+    return np.stack([column * width, row * height, column * width + 30, row * height + 11], axis=1).astype(float)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.integers(2, 120), st.integers(2_000, 40_000), st.integers(40, 200), st.integers(14, 30))
+def test_a_large_regular_table_is_not_taken_for_a_tilted_one(columns, words, width, height):
+    boxes = lattice(words // columns, columns, width, height)
+    view = View(np.zeros((1, 1), np.uint8))
+    view.sketch = SimpleNamespace(letters=boxes, phrases=boxes, unit=11)
+    assert level_by_words(view, boxes) is view
+    assert level(view) is view
+
+
+def test_a_large_table_that_is_tilted_is_levelled():
+    tilted = map_boxes(lattice(200, 12, 70, 21), rotation(6))
+    matrix = level_by_words(View(np.zeros((9, 9), np.uint8)), tilted).matrix
+    assert (matrix @ rotation(6))[:2, :2] == pytest.approx(np.eye(2), abs=0.005)
+
+
+def test_small_print_is_seen_in_a_huge_image():
+    tile = np.full((21, 70), 255, np.uint8)
+    cv2.putText(tile, "208.5", (4, 15), cv2.FONT_HERSHEY_SIMPLEX, 0.45, 0, 1, cv2.LINE_AA)
+    assert 7 <= View(np.tile(tile, (1500, 20))).sketch.unit <= 12

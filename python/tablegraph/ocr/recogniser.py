@@ -30,7 +30,7 @@ class Zoom(NamedTuple):
 
 
 QUICK = Zoom(18, 22, 2, 32)
-BLURRED = Zoom(22, 32, 8, 48)  # for text that had to be enlarged, which reads worse in fewer rows
+BLURRED = Zoom(22, 32, 8, 48)  # for small print, which reads worse in fewer rows
 CAREFUL = Zoom(30, 28, 20, 48)
 
 

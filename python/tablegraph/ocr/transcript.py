@@ -9,7 +9,7 @@ import numpy as np
 
 from tablegraph.ocr.debris import is_debris
 from tablegraph.ocr.glyphs import GlyphBook
-from tablegraph.ocr.ink import Ink
+from tablegraph.ocr.ink import NEAR_ENOUGH, Ink
 from tablegraph.ocr.phrases import Phrase, find_phrases
 from tablegraph.ocr.recogniser import BLURRED, CAREFUL, QUICK, Character, Recogniser, Zoom
 from tablegraph.ocr.scripts import prefer_common_script
@@ -30,9 +30,10 @@ class Transcript:
     def __init__(self, ink: Ink, recogniser: Recogniser) -> None:
         self._ink = ink
         self._recogniser = recogniser
+        printed_height = round(ink.unit / ink.scale[0])
         # Under eleven pixels an i looks like an l and letters run together, while figures stay distinct.
-        self._book = GlyphBook(ink.unit, figures_only=ink.scale[0] > 1.5)
-        self._zoom = BLURRED if ink.scale[0] > 1 else QUICK
+        self._book = GlyphBook(ink.unit, figures_only=printed_height < 11)
+        self._zoom = BLURRED if printed_height < NEAR_ENOUGH[0] else QUICK
         self._phrases = phrases = find_phrases(ink)
         self._phrase_boxes = np.array([phrase.box for phrase in phrases])
         self._baselines = np.array([phrase.baseline for phrase in phrases if phrase.width >= LONE_GLYPH * ink.unit])

@@ -15,7 +15,8 @@ STEEPEST_SLOPE = 0.22  # 12 degrees
 STRONGEST_TAPER = 0.12  # the change of scale from the middle of the text to its edge
 STEEP_SLOPE = 0.05
 SLIGHTEST_SHEAR = 0.015
-MOST_POINTS = 900
+MOST_POINTS = 1200
+LONGEST_SHAPE = 2  # of the part that is sampled, across the lines against along them
 FEWEST_POINTS = 12
 FEWEST_POINTS_FOR_TAPER = 36
 TILT_GAIN = 1.12  # how much better things must line up before any pixel is resampled
@@ -39,7 +40,11 @@ def level_by_words(view: View, words: Boxes) -> View:
         return view
     words = map_boxes(words, view.matrix)
     points = centres(words) - centres(hull(words))
-    slope, _ = _fit_lines(points, 0.25 * float(np.median(heights(words))), tilt_gain=1.5, may_taper=False)
+    height, (reach, breadth) = float(np.median(heights(words))), points.max(axis=0)
+    slope, _ = _fit_lines(points, 0.25 * height, tilt_gain=1.5, may_taper=False)
+    if abs(slope) > STEEP_SLOPE and breadth > LONGEST_SHAPE * reach:
+        # A long regular table's diagonals line up as well as its rows, but not as well as its columns.
+        slope = -_fit_lines(points[:, ::-1], height, tilt_gain=1.5, may_taper=False)[0] or slope
     return view.warped(_rotation(slope, 0)) if abs(slope) > STEEP_SLOPE else view
 
 
@@ -75,7 +80,7 @@ def _fit_lines(
     points: Points, thickness: float, tilt_gain: float = TILT_GAIN, may_taper: bool = True
 ) -> tuple[float, float]:
     """The slope and taper for which points (u, v) gather on lines of equal (v - slope u) / (1 + taper u)."""
-    points = points[np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).astype(int)]
+    points = _sample(points)
     reach, breadth = np.abs(points).max(axis=0) + thickness
     thickness = max(thickness, reach / 600)  # bounds the search on a huge page
     slope_step, taper_step = thickness / reach, thickness / (reach * breadth)
@@ -99,12 +104,22 @@ def _fit_lines(
         spread = min(most * breadth, 0.08)
         slopes = steps(slope, spread, max(1.5 * slope_step, spread / 9))
         _, mean_slope, taper = best(slopes, steps(0, most, max(2 * taper_step, most / 7)))
-        fine = steps(mean_slope, 1.5 * slope_step, slope_step / 2), steps(taper, 2 * taper_step, taper_step / 2)
-        taper_score, mean_slope, taper = best(*fine)
+        tapers = steps(taper, 2 * taper_step, taper_step / 2).clip(-2 * most, 2 * most)  # steps are huge on a strip
+        taper_score, mean_slope, taper = best(steps(mean_slope, 1.5 * slope_step, slope_step / 2), tapers)
         if taper_score > max(TAPER_GAIN * level_score, FURTHER_GAIN * tilt_score):
             return float(mean_slope), float(taper)
     is_tilted = tilt_score > tilt_gain * level_score and abs(slope) > 0.6 * slope_step
     return float(slope) if is_tilted else 0.0, 0.0
+
+
+def _sample(points: Points) -> Points:
+    """At random, since every nth word of a regular table lies on slanting lines."""
+    if len(points) <= MOST_POINTS:
+        return points
+    # From the middle of a very long table, or too few would share a line.
+    offsets = np.abs(points[:, 1] - np.median(points[:, 1]))
+    points = points[offsets <= max(LONGEST_SHAPE * np.abs(points[:, 0]).max(), np.sort(offsets)[MOST_POINTS])]
+    return np.random.default_rng(0).choice(points, MOST_POINTS, replace=False)
 
 
 def _gathering(positions: NDArray[np.float64]) -> NDArray[np.float64]:

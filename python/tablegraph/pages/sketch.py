@@ -14,6 +14,7 @@ from tablegraph_data.table import Image
 
 FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
 WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
+MOST_SPECKS = 2000
 FAINTEST_INK, FAINTEST_FILL = 40, 16  # of 255
 
 # Lengths are in units: heights of a typical letter.
@@ -31,7 +32,7 @@ class Sketch:
         self.height, self.width = image.shape
         self._scale = min(1.0, (FIRST_LOOK_PIXELS / image.size) ** 0.5)
         ink, self._paper, self._faint = _ink(image, self._scale)
-        unit = _letter_height(ink)
+        unit = _letter_height(ink, is_shrunk=self._scale < 1)
         if unit > WORKING_UNITS[1] or (unit < WORKING_UNITS[0] and self._scale < 1):
             self._scale = min(1.0, self._scale * 9 / unit)
             ink, self._paper, self._faint = _ink(image, self._scale)
@@ -147,11 +148,13 @@ def _outlines(mask: NDArray) -> Boxes:
     return np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
 
 
-def _letter_height(ink: Image) -> float:
+def _letter_height(ink: Image, is_shrunk: bool = False) -> float:
     """The median height of blobs, in which specks count for little and frames for nothing."""
     blobs = _components(ink)
     shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
     sizes = np.sort(heights(blobs)[shaped])
+    if is_shrunk and len(blobs) > max(MOST_SPECKS, 50 * len(sizes)):
+        return float(np.median(heights(blobs)))  # the small print of a huge image has shrunk to specks
     if not len(sizes):
         return 9.0
     weights = np.cumsum(np.minimum(sizes, 2 * np.percentile(sizes, 90, method="lower")))
