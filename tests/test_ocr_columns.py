@@ -37,6 +37,12 @@ def test_a_dollar_sign_is_settled_but_a_code_is_kept():
     assert settled(cell("S12", at0=doubt), ["S13", "T2"]) == "S12"
 
 
+def test_a_one_inside_a_word_becomes_an_l_but_a_code_is_kept():
+    doubt = {"1": 0.9, "l": 0.1}
+    assert settled(cell("A1pha", at1=doubt), ["Beta"]) == "Alpha"
+    assert settled(cell("A1c", at1=doubt), ["Beta"]) == "A1c"
+
+
 def test_what_is_no_candidate_is_never_written():
     assert settled(cell("S1O.500"), ["1,200", "3,400", "5,600"]) == "S1O.500"
 

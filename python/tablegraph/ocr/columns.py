@@ -14,11 +14,12 @@ from tablegraph.ocr.words import Reading
 
 NUMBER = re.compile(r"[-–—−+(<>≤≥~]*[$€£¥]?[-–−(]?[.,]?\d[\d.,]*[%)*]*")
 MISREAD_MONEY = re.compile(r"\(?[Ss]\(?(\d{1,3}[.,][\d.,]+\)?|[-–—])")
+WORD_WITH_A_ONE = re.compile(r"\W?[A-Za-z][a-z]*(1)[a-z]{3,}\W?")  # shorter endings are common in codes
 SEPARATOR = re.compile(r"(?<=\d)[.,](?=(\d+))")
 DIGIT_LOOKALIKES = {"O": "0", "o": "0", "D": "0", "l": "1", "I": "1", "|": "1", "S": "5", "B": "8", "Z": "2"}
 DIGIT_ODDS = 100
 CURRENCY_ODDS = 3000  # the recogniser has seldom seen a $, and a number seldom starts with an S
-CAPITAL_ODDS = 300  # in many typefaces I and l are one shape
+CAPITAL_ODDS = 300  # in many typefaces I, l and 1 are hardly told apart
 PROSE_ODDS = 30
 SEPARATOR_ODDS = 5000
 
@@ -74,13 +75,15 @@ def _settle_figures(cell: CellWords, is_numeric_column: bool) -> None:
 
 
 def _settle_prose(cell: CellWords) -> None:
-    """Leans to what running text would have: a comma before more text, $ before a sum, In for ln."""
+    """Leans to what running text would have: a comma before more text, $ before a sum, In for ln, l for 1."""
     for word, following in zip(cell, [*cell[1:], None], strict=True):
         if following and re.search(r"([a-z]{4}|\d\d|\))\.$", word.text) and re.match(r"[a-z\d$]", following.text):
             word.characters[-1] = word.characters[-1].favouring(",", PROSE_ODDS)
         if MISREAD_MONEY.fullmatch(word.text.rstrip(".,")) or (word.text == "(S" and following):
             sign = int(word.text[0] == "(")
             word.characters[sign] = word.characters[sign].favouring("$", CURRENCY_ODDS)
+        if match := WORD_WITH_A_ONE.fullmatch(word.text):
+            word.characters[match.start(1)] = word.characters[match.start(1)].favouring("l", CAPITAL_ODDS)
         if match := re.match(r"\(?(l)[nmt]", word.text):
             word.characters[match.start(1)] = word.characters[match.start(1)].favouring("I", PROSE_ODDS)
 
