@@ -1,7 +1,7 @@
 """Time, memory and correctness on regular tall and wide tables of 20 to 5,000 words.
 
 Each table is read from its given words, in a process of its own on one thread. The time is the median CPU time of
-`StructureModel.predict` after one call to warm up. Memory is the process's peak, with the libraries and the image.
+`Extractor.extract` after one call to warm up. Memory is the process's peak, with the libraries and the image.
 """
 
 from __future__ import annotations

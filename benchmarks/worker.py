@@ -45,16 +45,17 @@ def run_job(job: Job, python: str | Path = sys.executable) -> tuple[list[dict[st
 
 
 def _load(job: Job) -> Callable[[Image, dict[str, list[Word]]], dict[str, Timed]]:
-    if job.system == WORDS:
-        from tablegraph.structure import StructureModel
-
-        model = StructureModel(job.model)
-        return lambda image, sets: {name: timed(model.predict, image, words) for name, words in sets.items()}
-    if job.system == PIXELS:
+    if job.system in (WORDS, PIXELS):
         from tablegraph import Extractor
 
         extractor = Extractor(job.model)
-        return lambda image, _: {PIXELS: timed(lambda: next(iter(extractor.extract(image, cropped=True)), Table()))}
+
+        def extract(image: Image, words: list[Word] | None = None) -> Table:
+            return next(iter(extractor.extract(image, words, cropped=True)), Table())
+
+        if job.system == PIXELS:
+            return lambda image, _: {PIXELS: timed(extract, image)}
+        return lambda image, sets: {name: timed(extract, image, words) for name, words in sets.items()}
     module = importlib.import_module(f"peers.{job.system}")
     if job.system == OCR:
         reader = module.Reader()

@@ -97,6 +97,8 @@ def _fit_lines(
     none = np.zeros(1)
     level_score = best(none, none)[0]
     slope = best(steps(0, STEEPEST_SLOPE, slope_step), none)[1]
+    if not slope and not may_taper:
+        return 0.0, 0.0
     tilt_score, slope, _ = best(steps(slope, slope_step, slope_step / 6), none)
     if may_taper and len(points) >= FEWEST_POINTS_FOR_TAPER:
         # Under perspective the best single slope is that of one part of the page, so the true one is nearby.

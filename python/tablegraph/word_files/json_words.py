@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from tablegraph.word_files.page import WordPage, parse_box, parse_confidence
@@ -45,7 +44,8 @@ def read_entries(entries: Iterable[Any]) -> dict[int | None, WordPage]:
     pages: dict[int | None, WordPage] = defaultdict(WordPage)
     for number, entry in enumerate(entries, 1):
         place = f"word {number}"
-        entry = asdict(entry) if isinstance(entry, Word) else entry
+        if isinstance(entry, Word):
+            entry = {"text": entry.text, "box": entry.box, "confidence": entry.confidence}
         if not isinstance(entry, Mapping) or "text" not in entry or not ("box" in entry or "bbox" in entry):
             raise InputError(f"{place} is {entry!r:.80}. Write it as {_EXAMPLE}.")
         box = parse_box(entry["box"] if "box" in entry else entry["bbox"], place)

@@ -102,7 +102,7 @@ def _check_fit(boxes: Boxes, width: float, height: float, place: str) -> None:
 
 def _ink_is_larger(boxes: Boxes, image: Image) -> bool:
     """Whether many boxes lie on blank paper, although one enlargement would put nearly all of them on ink."""
-    room = min(image.shape[::-1] / np.percentile(boxes[:, 2:], 95, axis=0).clip(1))
+    room = min(image.shape[::-1] / np.sort(boxes[:, 2:], axis=0)[len(boxes) * 95 // 100].clip(1))
     sample = boxes[:: len(boxes) // _SAMPLED_WORDS + 1]
     if room < 1.1 or len(sample) < _FEWEST_TO_JUDGE:
         return False
