@@ -38,7 +38,7 @@ def level_by_words(view: View, words: Boxes) -> View:
     """Undoes a steep tilt only, going by boxes in the input's coordinates. The structure model levels a slight one."""
     if len(words) < FEWEST_POINTS:
         return view
-    words = map_boxes(words, view.matrix)
+    words = words if view.is_input else map_boxes(words, view.matrix)
     points = centres(words) - centres(hull(words))
     height, (reach, breadth) = float(np.median(heights(words))), points.max(axis=0)
     slope, _ = _fit_lines(points, 0.25 * height, tilt_gain=1.5, may_taper=False)

@@ -53,9 +53,9 @@ def cluster(logits: Floats) -> Integers:
     linked = (logits > 0) | np.eye(len(logits), dtype=bool)
     labels = linked.argmax(axis=1)
     doubtful = (linked != (labels[:, None] == labels)).any(axis=1)
-    doubtful = np.flatnonzero(linked[doubtful].any(axis=0) | np.isin(labels, labels[doubtful]))
-    if len(doubtful):  # clean cliques, the usual case, need no merging
-        labels[doubtful] = len(labels) + _average_linkage(logits[np.ix_(doubtful, doubtful)])
+    if doubtful.any():  # clean cliques, the usual case, need no merging
+        involved = np.flatnonzero(linked[doubtful].any(axis=0) | np.isin(labels, labels[doubtful]))
+        labels[involved] = len(labels) + _average_linkage(logits[np.ix_(involved, involved)])
     return np.unique(labels, return_inverse=True)[1]
 
 
@@ -78,8 +78,11 @@ def find_lines(logits: Floats, positions: Floats) -> tuple[Integers, Floats]:
     logits = logits.copy()
     np.fill_diagonal(logits, 0)
     seeds = _seed_lines(logits, positions)
-    spans = _improve(logits, np.repeat(seeds[:, None], 2, axis=1), seeds >= 0)
-    spans = _add_shared_lines(logits, _merge_weak_lines(logits, spans))
+    spans = np.repeat(seeds[:, None], 2, axis=1)
+    said = logits > 0
+    np.fill_diagonal(said, True)
+    if seeds.min() < 0 or (said != (seeds[:, None] == seeds)).any():  # else every logit already agrees with the lines
+        spans = _add_shared_lines(logits, _merge_weak_lines(logits, _improve(logits, spans, seeds >= 0)))
 
     # A cell is judged against whole lines, and not against much smaller ones: one doubtful cell, such as a
     # spanning head, should not cast doubt on a whole column.
@@ -99,11 +102,11 @@ def _seed_lines(logits: Floats, positions: Floats) -> Integers:
     totals = np.zeros((len(logits) + 1, len(logits)), np.float32)  # [line, cell]
     line_of, count = np.full(len(logits), -1), 0
     for cell in np.lexsort((-np.abs(logits).mean(axis=1), -harmony)).tolist():
-        fitting = np.flatnonzero(totals[:count, cell] > 0)
+        fitting = (totals[:count, cell] > 0).nonzero()[0].tolist()
         if len(fitting) < 2:
-            line_of[cell] = line = fitting[0] if len(fitting) else count
+            line_of[cell] = line = fitting[0] if fitting else count
             totals[line] += logits[cell]
-            count += not len(fitting)
+            count += not fitting
     members = _one_hot(line_of, count)
     rank = np.argsort(np.argsort(positions @ members / members.sum(axis=0), kind="stable"))
     return np.where(line_of >= 0, rank[line_of], -1)

@@ -48,7 +48,8 @@ class RuleSurvey:
         rows = np.arange(height, dtype=np.int16)
         is_below = rows > y[:, None].astype(np.int16)
         starts = is_rule[:, 1:] > is_rule[:, :-1]
-        passed = np.cumsum(starts, axis=1, dtype=np.int16)[:, np.maximum(y - 1, 0)]
+        sums = cv2.integral(starts.view(np.uint8))  # several times faster than NumPy's cumsum
+        passed = np.diff(sums[:, np.maximum(y, 1)], axis=0)
         # [word, word]: rules crossed on the way from a word straight up or down to the level of another
         self.crossed = np.abs(passed - passed[words, words][:, None])
 

@@ -118,6 +118,8 @@ def _joint(before: Word, after: Word) -> str:
 
 def join_words(words: Sequence[Word]) -> str:
     """The text of words in reading order, without dot leaders, and with no space between CJK characters."""
+    if len(words) == 1 and words[0].text[-1:].isalnum():  # most cells
+        return words[0].text.strip()
     words = [word for word in words if word.text.strip()]
     joined = words[0].text.strip() if words else ""
     for before, word in pairwise(words):

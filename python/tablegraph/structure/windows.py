@@ -32,7 +32,8 @@ def lay_out(boxes: Floats, lay_out_window: Callable[[Integers], Layout], max_wor
         parts = _Part(first, solve(words[first]), len(words)), _Part(second, solve(words[second]), len(words))
         return settle(_join(*parts, axis, is_early, boxes[words]))
 
-    return solve(np.arange(len(boxes)))
+    everything = np.arange(len(boxes))
+    return solve(everything) if len(boxes) > max_words else lay_out_window(everything)
 
 
 def _plan_cut(boxes: Floats, max_words: int) -> tuple[int, Integers, int]:
