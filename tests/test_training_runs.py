@@ -99,7 +99,8 @@ def test_a_killed_loader_is_one_message_and_loses_no_step(tmp_path):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only oneDNN's allocator on x86 takes a limit")
 def test_a_run_goes_on_when_tensorflows_allocator_runs_out(tmp_path):
     settings = ("training.max_steps=1", "training.batch_words=3000")
-    assert "Halving the batch" in finish(start(tmp_path, *settings, TF_MKL_ALLOC_MAX_BYTES="60000000"))
+    limit = {"TF_ENABLE_ONEDNN_OPTS": "1", "TF_MKL_ALLOC_MAX_BYTES": "60000000"}
+    assert "Halving the batch" in finish(start(tmp_path, *settings, **limit))
     assert (tmp_path / "model.onnx").exists()
 
 
