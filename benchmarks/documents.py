@@ -24,9 +24,9 @@ import PIL.Image
 import pypdfium2 as pdfium
 
 from tablegraph import Extractor
-from tablegraph.evaluation.levelling import level
+from tablegraph.evaluation.canonical import canonicalise
 from tablegraph.evaluation.metrics import neighbour_pairs
-from tablegraph.pages.view import View
+from tablegraph.preprocess.view import View
 from tablegraph_data.geometry import areas, map_boxes, shared_area
 from tablegraph_data.labels import read_labels
 from tablegraph_data.table import Table
@@ -77,7 +77,7 @@ def overlap(first: Table, second: Table) -> float:
 
 def pooled_relations(tables: list[Table]) -> Counter:
     """Missed and invented tables count too, as their relations find no partner on the page."""
-    return Counter((table.page, pair) for table in tables for pair in neighbour_pairs(level(table)).elements())
+    return Counter((table.page, pair) for table in tables for pair in neighbour_pairs(canonicalise(table)).elements())
 
 
 def score_document(extractor: Extractor, path: Path, as_scans: bool) -> Score:

@@ -17,6 +17,7 @@ from tablegraph_data.table import Box, Cell, Table, Word
 MAX_LINES = 20_000  # rows or columns
 Position = Annotated[int, Field(ge=0, lt=MAX_LINES)]
 Span = Annotated[int, Field(ge=1, le=MAX_LINES)]
+PageNumber = Annotated[int, Field(ge=1, le=1_000_000)]
 Text = Annotated[str, Field(max_length=100_000)]
 
 
@@ -29,6 +30,7 @@ class _Cell(TypedDict):
     header: NotRequired[bool]
     box: NotRequired[Box]
     confidence: NotRequired[float]
+    page: NotRequired[PageNumber]
 
 
 class _Word(TypedDict):
@@ -36,13 +38,19 @@ class _Word(TypedDict):
     text: NotRequired[Text]
     cell: NotRequired[int]
     confidence: NotRequired[float]
+    page: NotRequired[PageNumber]
 
 
 class _Table(TypedDict):
     cells: list[_Cell]
     words: NotRequired[list[_Word]]
-    page: NotRequired[Annotated[int, Field(ge=1, le=1_000_000)]]
+    page: NotRequired[PageNumber]
     box: NotRequired[Box]
+    caption: NotRequired[Text]
+    notes: NotRequired[Text]
+    confidence: NotRequired[float]
+    caption_box: NotRequired[Box]
+    notes_box: NotRequired[Box]
 
 
 class _File(TypedDict):
@@ -73,10 +81,11 @@ def parse_table(entry: Any, origin: str) -> Table:
     _refuse_misspelt_keys(entry["cells"], _Cell.__annotations__, origin, "cells")
     _refuse_misspelt_keys(entry.get("words", ()), _Word.__annotations__, origin, "words")
     words = [
-        Word(word.get("text", ""), word["box"], word.get("cell"), word.get("confidence", 1.0))
+        Word(word.get("text", ""), word["box"], word.get("cell"), word.get("confidence", 1.0), word.get("page"))
         for word in table.get("words", ())
     ]
-    return Table([Cell(**cell) for cell in table["cells"]], words, table.get("page", 1), table.get("box"))
+    members: dict[str, Any] = {**table, "cells": [Cell(**cell) for cell in table["cells"]], "words": words}
+    return Table(**members)
 
 
 def _refuse_misspelt_keys(entries: Iterable[dict[str, Any]], known: Iterable[str], origin: str, field: str) -> None:

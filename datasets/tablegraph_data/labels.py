@@ -40,6 +40,13 @@ def _table_json(table: Table, rounded: bool) -> str:
     members = [f'"page": {int(table.page)}']
     if table.box is not None:
         members.append(f'"box": {_encode(_box(table.box, rounded))}')
+    if table.confidence is not None:
+        members.append(f'"confidence": {_confidence(table.confidence, rounded)}')
+    for key, text, box in (("caption", table.caption, table.caption_box), ("notes", table.notes, table.notes_box)):
+        if text is not None or table.confidence is not None:  # a result has every key
+            members.append(f'"{key}": {_encode(text)}')
+        if box is not None:
+            members.append(f'"{key}_box": {_encode(_box(box, rounded))}')
     members.append(f'"cells": {_lines([_cell_entry(cell, rounded) for cell in table.cells])}')
     members.append(f'"words": {_lines([_word_entry(word, rounded) for word in table.words])}')
     return "{\n  " + ",\n  ".join(members) + "\n}"
@@ -71,6 +78,8 @@ def _cell_entry(cell: Cell, rounded: bool) -> dict[str, Any]:
         entry["box"] = _box(cell.box, rounded)
     if cell.confidence is not None:
         entry["confidence"] = _confidence(cell.confidence, rounded)
+    if cell.page is not None:
+        entry["page"] = int(cell.page)
     return entry
 
 
@@ -79,4 +88,6 @@ def _word_entry(word: Word, rounded: bool) -> dict[str, Any]:
     entry["cell"] = None if word.cell is None else int(word.cell)
     if word.confidence != 1:
         entry["confidence"] = _confidence(word.confidence, rounded)
+    if word.page is not None:
+        entry["page"] = int(word.page)
     return entry

@@ -20,6 +20,7 @@ class Word:
     box: Box
     cell: int | None = None  # indexes Table.cells
     confidence: float = 1.0  # of the text
+    page: int | None = None  # where that is not its table's, as in a joined table
 
 
 @dataclass(slots=True)
@@ -32,6 +33,7 @@ class Cell:
     header: bool | None = None  # None where a label does not say
     box: Box | None = None
     confidence: float | None = None
+    page: int | None = None  # where that is not its table's, as in a joined table
 
     def slots(self) -> list[tuple[int, int]]:
         """The row and column of each place in the grid that it covers."""
@@ -44,6 +46,11 @@ class Table:
     words: list[Word] = field(default_factory=list)
     page: int = 1
     box: Box | None = None
+    caption: str | None = None
+    notes: str | None = None
+    confidence: float | None = None  # that this is a table
+    caption_box: Box | None = None
+    notes_box: Box | None = None
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -62,6 +69,16 @@ class Example:
     table: Table
     origin: str = ""  # file and record, for messages
     repaired_boxes: int = 0  # word boxes that had to be clamped to the image
+
+
+@dataclass
+class PageExample:
+    """A whole page and all of its tables, of which each has at least a box."""
+
+    image: Image
+    tables: list[Table]
+    tolerated: list[Box] = field(default_factory=list)  # counts neither as table nor as background
+    origin: str = ""  # file and record, for messages
 
 
 def box_array(words: list[Word]) -> NDArray[np.float32]:

@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tablegraph.detection import Region
     from tablegraph.extractor import Extractor, extract
     from tablegraph.result import Table
     from tablegraph_data.errors import InputError
+    from tablegraph_data.table import Word
 
-__all__ = ["Extractor", "InputError", "Table", "extract"]
+# ONNX Runtime reports to Microsoft unless this is set before it is imported. Processes that we start inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+__all__ = ["Extractor", "InputError", "Region", "Table", "Word", "extract"]
 
 # Imported on first use, so that `--help` does not wait for NumPy, OpenCV and ONNX Runtime.
 _HOMES = {
     "Extractor": "tablegraph.extractor",
     "extract": "tablegraph.extractor",
     "Table": "tablegraph.result",
+    "Region": "tablegraph.detection",
+    "Word": "tablegraph_data.table",
     "InputError": "tablegraph_data.errors",
 }
 

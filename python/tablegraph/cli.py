@@ -13,8 +13,10 @@ from tablegraph_data.errors import InputError, UsageError
 
 COMMANDS = {
     "extract": "read the tables in images and PDFs",
+    "export": "write results, corrected or not, in another format",
+    "review": "correct results in a browser",
     "train": "train a model, or resume its run",
-    "generate": "write labelled synthetic tables",
+    "generate": "write labelled synthetic tables or pages",
     "check": "report every problem in a data set",
     "convert": "write a data set as record shards",
     "evaluate": "score a model on labelled tables",

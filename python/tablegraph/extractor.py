@@ -6,25 +6,42 @@ from collections.abc import Iterable
 from numbers import Integral
 from pathlib import Path
 
-from tablegraph.ocr import WordReader
-from tablegraph.pages.documents import Source, open_document
-from tablegraph.pages.page_reader import PageReader
+from tablegraph.detection import Detector
+from tablegraph.detection.finding import TableDetector
+from tablegraph.hints import Hints
+from tablegraph.io.documents import Source
+from tablegraph.io.word_files import WordSource, load_words
+from tablegraph.models import open_models
+from tablegraph.ocr import Ocr, open_ocr
+from tablegraph.pipeline import Pipeline
 from tablegraph.result import Table
 from tablegraph.structure import StructureModel
-from tablegraph.word_files import WordSource, load_words
-from tablegraph_data.errors import InputError, UsageError
+from tablegraph_data.errors import UsageError
+
+Models = str | Path | Iterable[str | Path] | None
 
 
 class Extractor:
     """Loads the models once and reads any number of inputs with them.
 
-    `model` is a run folder or its model.onnx; the default is the shipped model.
+    Args:
+        model: A run folder or its model.onnx, or a list with one for each task. The default is the shipped models.
+        threads: The number of cores to use.
+        detector: Your own stage for finding tables.
+        ocr: Your own stage for reading words.
     """
 
-    def __init__(self, model: str | Path | None = None, threads: int = 1) -> None:
+    def __init__(
+        self, model: Models = None, threads: int = 1, *, detector: Detector | None = None, ocr: Ocr | None = None
+    ) -> None:
         if not isinstance(threads, Integral) or threads < 1:
             raise UsageError(f"threads is {threads!r}. Give a whole number from 1 up.")
-        self._pages: PageReader = PageReader(StructureModel(model, threads), WordReader(threads))
+        models = open_models([model] if isinstance(model, str | Path) else model or (), threads)
+        self._pipeline: Pipeline = Pipeline(
+            detector or TableDetector(models.get("pages"), threads),
+            ocr or open_ocr(model=models.get("text"), threads=threads),
+            StructureModel(models.get("structure"), threads),
+        )
 
     def extract(
         self,
@@ -41,16 +58,10 @@ class Extractor:
         that runs over several pages.
         """
         word_file = None if words is None else load_words(words)
-        tables = []
-        with open_document(source) as document:
-            for number in _page_numbers(pages, document.page_count):
-                page = document.page(number)
-                given = None
-                if word_file:
-                    given = word_file.for_page(number, *page.size, image=page.image, rescale=page.is_pdf)
-                tables += [Table(**vars(table)) for table in self._pages.read(page, given, cropped)]
+        found = self._pipeline.read_document(source, Hints(cropped), word_file, pages)
+        tables = [Table(**vars(table)) for table in found]
         if join:
-            from tablegraph.pages.joining import join_tables  # its imports would slow every start
+            from tablegraph.postprocess.joining import join_tables  # its imports would slow every start
 
             return join_tables(tables)
         return tables
@@ -63,21 +74,8 @@ def extract(
     pages: int | Iterable[int] | None = None,
     join: bool = False,
     *,
-    model: str | Path | None = None,
+    model: Models = None,
     threads: int = 1,
 ) -> list[Table]:
     """`Extractor.extract`, for a single input. For many, an Extractor saves loading the models each time."""
     return Extractor(model, threads).extract(source, words, cropped, pages, join)
-
-
-def _page_numbers(pages: int | Iterable[int] | None, count: int) -> Iterable[int]:
-    if pages is None:
-        return range(1, count + 1)
-    numbers: set[int] = set()
-    for number in pages if isinstance(pages, Iterable) else [pages]:
-        if not isinstance(number, Integral) or number < 1:
-            raise UsageError(f"pages holds {number!r}. Give whole numbers from 1 up, such as [1, 2, 7].")
-        if number > count:
-            raise InputError(f"there is no page {number}; the last page is {count}.")
-        numbers.add(int(number))
-    return sorted(numbers)

@@ -17,7 +17,7 @@ _SCRIPTS = re.compile("[\ue000-\ue1ff]+")  # raised and lowered characters
 _SHARE_BEFORE = {"left": 0, "top": 0, "centre": 0.5, "middle": 0.5, "point": 0.5}  # else all spare room is before
 
 
-class Line(NamedTuple):
+class SetLine(NamedTuple):
     stamps: list[Stamp]
     indent: int
     width: int  # with the indent
@@ -40,7 +40,7 @@ class Block:
     align: float  # the share of spare room on its left
     valign: float  # and above it
     point: int | None = None  # how far from its left a number's decimal point is
-    lines: list[Line] = field(default_factory=list)
+    lines: list[SetLine] = field(default_factory=list)
     height: int = 0
 
 
@@ -158,7 +158,7 @@ class Typesetter:
     def wrap(self, block: Block, room: int) -> None:
         if block.turned or (block.width <= room and len(block.paragraphs) == 1):
             block.lines = [
-                Line(block.paragraphs[0], block.indent, block.width, 0, False, self.tab(block.paragraphs[0]))
+                SetLine(block.paragraphs[0], block.indent, block.width, 0, False, self.tab(block.paragraphs[0]))
             ]
             block.height = block.width if block.turned else self.leading
             return
@@ -171,10 +171,10 @@ class Typesetter:
             width = indent - self.space + tab
             for index, stamp in enumerate(stamps):
                 if index > start and width + self.space + stamp.width > room:
-                    block.lines.append(Line(stamps[start:index], indent, width, top, True, tab))
+                    block.lines.append(SetLine(stamps[start:index], indent, width, top, True, tab))
                     indent, start, top = block.indent + self._hanging(block, stamps), index, top + leading
                     width, tab = indent - self.space, 0
                 width += self.space + stamp.width
-            block.lines.append(Line(stamps[start:], indent, width, top, False, tab))
+            block.lines.append(SetLine(stamps[start:], indent, width, top, False, tab))
             block.height = top + self.leading
             top += leading + paragraph_gap

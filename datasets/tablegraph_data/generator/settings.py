@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from tablegraph_data.generator.pages.settings import PageConfig
+
 DEFAULT_STYLES = {
     "financial": 16.0,
     "scientific": 16.0,
@@ -41,6 +43,7 @@ class GeneratorConfig(BaseModel):
     scan_share: Share = 0.4  # tables that are tilted, blurred, speckled and so on
     ocr_fault_share: Share = 0.25  # tables with missed, split, merged, stray or misread words
     scale: float = Field(default=1.0, ge=1, le=4)  # 1 sets text at 11 to 18 px
+    pages: PageConfig = PageConfig()
 
     @field_validator("styles")
     @classmethod

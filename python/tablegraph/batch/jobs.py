@@ -16,7 +16,7 @@ from tablegraph_data.table import Table
 
 if TYPE_CHECKING:
     from tablegraph.extractor import Extractor
-    from tablegraph.word_files import WordFile
+    from tablegraph.io.word_files import WordFile
     from tablegraph.writers.report import Section
 
 
@@ -68,7 +68,7 @@ def _outcome_of(path: Path) -> Iterator[Outcome]:
 
 
 def count_pages(item: Input) -> Outcome:
-    from tablegraph.pages.preview import page_count
+    from tablegraph.io.preview import page_count
 
     with _outcome_of(item.path) as outcome:
         outcome.problem = item.problem
@@ -111,13 +111,13 @@ def _extractor(model: Path | None, threads: int) -> Extractor:
 
 @lru_cache(maxsize=1)  # a long document is many jobs with one file of words
 def _words(path: Path) -> WordFile:
-    from tablegraph.word_files import load_words
+    from tablegraph.io.word_files import load_words
 
     return load_words(path)
 
 
 def _sections(path: Path, tables: list[Table]) -> list[Section]:
-    from tablegraph.pages.preview import page_image
+    from tablegraph.io.preview import page_image
     from tablegraph.writers.report import draw_section
 
     image_of_page = lru_cache(maxsize=1)(page_image)

@@ -138,7 +138,7 @@ class Batch:
 
     def _save(self, item: Input, tables: Iterable[Table], count: int) -> None:
         if self.join:
-            from tablegraph.pages.joining import join_tables
+            from tablegraph.postprocess.joining import join_tables
 
             joined = join_tables(list(tables))
             tables, count = joined, len(joined)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from tablegraph.evaluation.levelling import EMPTY, Grid, level
+from tablegraph.evaluation.canonical import EMPTY, Grid, canonicalise
 from tablegraph.evaluation.tree_distance import tree_similarity
 from tablegraph.evaluation.word_matching import predicted_cells_of_words
 from tablegraph.structure.relations import RELATIONS
@@ -17,17 +17,17 @@ Clique = frozenset[int]
 
 def adjacency_f1(truth: Table, predicted: Table) -> float:
     """F1 over the pairs of a cell with text and the next one to its right or below it (Göbel et al., 2012)."""
-    return _adjacency_f1(level(truth), level(predicted))
+    return _adjacency_f1(canonicalise(truth), canonicalise(predicted))
 
 
 def exact_match(truth: Table, predicted: Table) -> float:
     """1 if every cell with text has the right place, spans and characters, else 0."""
-    return _exact_match(level(truth), level(predicted))
+    return _exact_match(canonicalise(truth), canonicalise(predicted))
 
 
 def table_scores(truth: Table, predicted: Table) -> dict[str, float]:
     """The four scores that need only the cells and their text."""
-    grids = level(truth), level(predicted)
+    grids = canonicalise(truth), canonicalise(predicted)
     return {
         "adjacency_f1": _adjacency_f1(*grids),
         "teds_struct": tree_similarity(*grids, with_text=False),
@@ -41,7 +41,7 @@ def clique_scores(truth: Table, predicted: Table) -> dict[str, float]:
 
     The true positive rate is the share of true maximal cliques that were found, and the false positive rate the share
     of predicted ones that are wrong. Two graphs with the same maximal cliques are equal, which gives perfect matching.
-    Nothing is levelled, and words that the label puts in no cell are left out.
+    Nothing is canonicalised, and words that the label puts in no cell are left out.
     """
     homes = predicted_cells_of_words(truth, predicted)
     labelled = [index for index, word in enumerate(truth.words) if word.cell is not None]

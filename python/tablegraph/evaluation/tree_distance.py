@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from tablegraph.evaluation.levelling import EMPTY, Grid
+from tablegraph.evaluation.canonical import EMPTY, Grid
 
 Costs = NDArray[np.float64]
 Node = tuple[int, str]  # a code for the cell's two spans, and its text

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tablegraph.alignment import pair_in_order
-from tablegraph.evaluation.levelling import Grid, LevelledCell, level
+from tablegraph.evaluation.canonical import CanonicalCell, Grid, canonicalise
 from tablegraph.evaluation.word_matching import predicted_cells_of_words
 from tablegraph_data.table import Table
 
@@ -35,7 +35,7 @@ class Verdicts:
 
 
 def judge_cells(truth: Table, predicted: Table) -> Verdicts:
-    true_grid, predicted_grid = level(truth), level(predicted)
+    true_grid, predicted_grid = canonicalise(truth), canonicalise(predicted)
     pairs = _cells_with_the_same_words(truth, predicted, true_grid, predicted_grid)
     rows_agree = _cover_paired_lines([(true.rows, found.rows) for true, found in pairs])
     columns_agree = _cover_paired_lines([(true.columns, found.columns) for true, found in pairs])
@@ -65,7 +65,7 @@ def share_caught(confidences: ArrayLike, is_wrong: ArrayLike) -> float | None:
 
 def _cells_with_the_same_words(
     truth: Table, predicted: Table, true_grid: Grid, predicted_grid: Grid
-) -> list[tuple[LevelledCell, LevelledCell]]:
+) -> list[tuple[CanonicalCell, CanonicalCell]]:
     true_cells = {cell.index: cell for cell in true_grid.cells}
     true_words, found_words = defaultdict(set), defaultdict(set)
     for number, (word, home) in enumerate(zip(truth.words, predicted_cells_of_words(truth, predicted), strict=True)):

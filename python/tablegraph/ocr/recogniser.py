@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.machine import open_session
+from tablegraph.models import SHIPPED, open_session
 from tablegraph.ocr.phrases import Phrase
 
-MODEL_PATH = Path(__file__).parent.parent / "shipped" / "recogniser.onnx"  # from tools/shrink_recogniser.py
+MODEL_PATH = SHIPPED / "recogniser.onnx"  # from tools/shrink_recogniser.py
 FRAME_WIDTH = 8  # input columns for each output step
 FAINTEST_CANDIDATE = 1e-5
 MOST_CANDIDATES = 12

@@ -17,6 +17,7 @@ from tablegraph_data.table import Image
 
 Arrays = dict[str, NDArray[Any]]
 
+FEATURE_VERSIONS = (1,)  # a model keeps the one that it was trained with, so what each computes must never change
 IMAGE_PIXELS_PER_UNIT = PIXELS_PER_UNIT // 2
 _PHRASE_GAP = 0.75  # units; wider than a space, narrower than most gutters
 

@@ -10,9 +10,9 @@ import numpy as np
 from tablegraph.config import Config
 from tablegraph.structure.features import Arrays, prepare
 from tablegraph.structure.frame import find_frame, repair_boxes
-from tablegraph.training.augment import Sample, augment, window
-from tablegraph.training.conventions import level_conventions
 from tablegraph.training.mix import Mix
+from tablegraph.training.structure.augment import Sample, augment, window
+from tablegraph.training.structure.conventions import level_conventions
 from tablegraph_data.errors import InputError
 
 CHUNK_BATCHES = 16  # tables are sorted by size within a chunk; more batches a chunk mean less padding

@@ -12,8 +12,8 @@ import onnxruntime
 import tensorflow as tf
 import tf2onnx
 
+from tablegraph.models import FORMAT_KEY
 from tablegraph.structure.features import INPUTS, Arrays
-from tablegraph.structure.model import FORMAT_KEY, FORMAT_VERSION
 from tablegraph.training.backends.on_tensorflow import tensor_specs
 from tablegraph.training.objective import FlatNetwork
 
@@ -37,7 +37,7 @@ def export_model(network: FlatNetwork, weights: Arrays, samples: Sequence[Arrays
         return {name: outputs[name] for name in _OUTPUTS}
 
     model = to_onnx(predict, tensor_specs(INPUTS, batch=1).values())
-    onnx.helper.set_model_props(model, {FORMAT_KEY: FORMAT_VERSION})
+    onnx.helper.set_model_props(model, {FORMAT_KEY: "1"})
     content: bytes = model.SerializeToString()
 
     session = onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"])

@@ -15,7 +15,7 @@ from tablegraph.config import Config, ModelConfig
 from tablegraph.structure.features import Arrays
 from tablegraph.training.backends import OPERATIONS_AT_ONCE
 from tablegraph.training.batches import CHUNK_BATCHES
-from tablegraph.training.padding import Padding, RoundUp, plan_padding
+from tablegraph.training.structure.padding import Padding, RoundUp, plan_padding
 
 _TRAINER_MB, _LOADER_MB = 1080, 330  # libraries and caches; a loader's include the OCR, which some labels need
 _FAST_KERNELS_MB = 480  # oneDNN keeps this much compiled code for each thread that runs operations

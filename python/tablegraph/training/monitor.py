@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from tablegraph.training.board import Board
 from tablegraph.training.run_folder import Record
-from tablegraph.training.validation import Validation
+from tablegraph.training.structure.validation import Validation
 
 _COUNTS = ("repaired_boxes", "skipped_examples", "windowed_tables", "non_finite_steps")
 

@@ -18,7 +18,7 @@ from tablegraph.training.memory import MemoryPlan, reuse_freed_memory
 from tablegraph.training.mix import Mix
 from tablegraph.training.monitor import summary
 from tablegraph.training.run_folder import Checkpoint, RunFolder, read_weights, require_same_model
-from tablegraph.training.validation import load_validation
+from tablegraph.training.structure.validation import load_validation
 from tablegraph_data.atomic import write_atomically
 from tablegraph_data.errors import InputError
 

@@ -12,8 +12,8 @@ import filelock
 import yaml
 
 from tablegraph.config import SHIPPED_MODEL, Config, ModelConfig
+from tablegraph.models import MODEL_FILE, SHIPPED
 from tablegraph.structure.features import Arrays
-from tablegraph.structure.model import MODEL_FILE, SHIPPED
 from tablegraph.training.archives import DamagedError, read_archive, write_archive
 from tablegraph_data.atomic import PARTIAL_SUFFIX, write_atomically
 from tablegraph_data.errors import InputError
@@ -117,7 +117,7 @@ class RunFolder:
 
 def read_weights(init_from: str) -> tuple[ModelConfig, Arrays]:
     """The shipped weights, or those of a finished run."""
-    folder = SHIPPED if init_from.lower() == SHIPPED_MODEL else Path(init_from).expanduser()
+    folder = SHIPPED / "structure" if init_from.lower() == SHIPPED_MODEL else Path(init_from).expanduser()
     path = (folder.parent if folder.is_file() else folder) / WEIGHTS_FILE
     if not path.is_file():
         raise InputError(f"init_from: there is no {path}. Give `{SHIPPED_MODEL}` or the folder of a finished run.")

@@ -16,10 +16,10 @@ from tablegraph.training.memory import MemoryPlan, release_freed_memory
 from tablegraph.training.monitor import Monitor
 from tablegraph.training.objective import LOSSES, FlatNetwork
 from tablegraph.training.optimizer import Optimizer
-from tablegraph.training.padding import plan_padding, stack
 from tablegraph.training.run_folder import VECTORS, Checkpoint, Record, RunFolder
 from tablegraph.training.schedule import Schedule
-from tablegraph.training.validation import validate
+from tablegraph.training.structure.padding import plan_padding, stack
+from tablegraph.training.structure.validation import validate
 from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
 

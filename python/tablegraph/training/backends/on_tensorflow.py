@@ -12,7 +12,7 @@ import tensorflow as tf
 from tablegraph.structure.features import Arrays
 from tablegraph.training.backends import OPERATIONS_AT_ONCE
 from tablegraph.training.objective import FlatNetwork
-from tablegraph.training.padding import BATCH
+from tablegraph.training.structure.padding import BATCH
 from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
 

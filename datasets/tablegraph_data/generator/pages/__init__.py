@@ -1,0 +1,1 @@
+"""Whole pages composed round generated tables."""

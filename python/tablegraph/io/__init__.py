@@ -1,0 +1,1 @@
+"""Opening what people bring: images, PDFs with their text layers, and files of words."""

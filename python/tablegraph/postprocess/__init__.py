@@ -1,0 +1,1 @@
+"""What is done to tables once they are read: captions and joining."""

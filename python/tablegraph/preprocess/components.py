@@ -1,0 +1,176 @@
+"""A quick outline of what is on a page: letters, phrases, rules and drawings. Nothing is read."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph.blobs import Blobs, paint
+from tablegraph_data.geometry import TRANSPOSED, Boxes, centres, heights, hulls_by_label, padded, widths
+from tablegraph_data.table import Image
+
+FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
+WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
+MOST_SPECKS = 2000
+FAINTEST_INK, FAINTEST_FILL = 40, 16  # of 255
+
+# Lengths are in units: heights of a typical letter.
+SHORTEST_RULE = (6.0, 2.8)  # across, down
+RULE_GAP = 1.8  # a rule may pause between columns
+WORD_GAP = 0.4
+PHRASE_GAP = 1.3
+TALLEST_LETTER = 3.5
+
+
+class Components:
+    """Every box and the unit are in the pixels of the given image, though the work is done on a smaller copy."""
+
+    def __init__(self, image: Image) -> None:
+        self.height, self.width = image.shape
+        self._scale = min(1.0, (FIRST_LOOK_PIXELS / image.size) ** 0.5)
+        ink, self._paper, self._faint = _ink(image, self._scale)
+        unit = _letter_height(ink, is_shrunk=self._scale < 1)
+        if unit > WORKING_UNITS[1] or (unit < WORKING_UNITS[0] and self._scale < 1):
+            self._scale = min(1.0, self._scale * 9 / unit)
+            ink, self._paper, self._faint = _ink(image, self._scale)
+            unit = _letter_height(ink)
+        self.unit = unit / self._scale
+        self._across = _runs_across(ink, max(SHORTEST_RULE[0] * unit, 45))
+        self._down = _long_runs(ink, 1, SHORTEST_RULE[1] * unit)
+        self._rules = cv2.dilate(self._across | self._down, np.ones((3, 3), np.uint8))
+        blobs = _components(cv2.subtract(ink, self._rules)) / self._scale
+        is_large = heights(blobs) > TALLEST_LETTER * self.unit
+        is_sliver = (widths(blobs) < 0.3 * self.unit) & (heights(blobs) > 1.8 * self.unit)  # of a broken rule
+        self.drawings = blobs[is_large & (widths(blobs) > TALLEST_LETTER * self.unit)]
+        self.letters = blobs[~is_large & ~is_sliver & (heights(blobs) >= 0.5 * self.unit)]
+        self.marks = blobs[heights(blobs) < 0.5 * self.unit]  # dots, dashes and specks
+        self._blobs = blobs
+
+    @cached_property
+    def rules_across(self) -> Boxes:
+        """With the upper and lower edges of fills, which part rows as a rule does, and with pale hairlines."""
+        steps = np.zeros_like(self._paper)
+        steps[1:-2] = cv2.absdiff(self._paper[3:], self._paper[:-3]) > FAINTEST_FILL
+        # Closing joins the edges of fills over white borders between cells.
+        steps = np.asarray(cv2.morphologyEx(steps | self._faint, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
+        edges = _runs_across(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale)
+        bridge = np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
+        return _outlines(cv2.morphologyEx(self._across | edges, cv2.MORPH_CLOSE, bridge)) / self._scale
+
+    @cached_property
+    def rules_down(self) -> Boxes:
+        return _outlines(self._down) / self._scale
+
+    @cached_property
+    def frames(self) -> Boxes:
+        """Boxes around rules that meet one another."""
+        boxes = _outlines(self._rules) / self._scale
+        return boxes[(widths(boxes) > 8 * self.unit) & (heights(boxes) > 3 * self.unit)]
+
+    @cached_property
+    def phrases(self) -> Boxes:
+        """Runs of text on one line, which end at a wide gap or a rule."""
+        phrases = self._chains(self.letters, PHRASE_GAP, self._down, self.marks)
+        return phrases[np.maximum(widths(phrases), heights(phrases)) > 0.7 * self.unit]  # not a stray comma
+
+    def is_sideways(self) -> bool:
+        """Whether letters line up into words down the page rather than across it."""
+        blobs = self._blobs[np.maximum(widths(self._blobs), heights(self._blobs)) >= 0.5 * self.unit]
+        blobs = blobs[np.minimum(widths(blobs), heights(blobs)) < TALLEST_LETTER * self.unit]
+
+        def length_of_words(letters: Boxes, walls: Image) -> float:
+            words = self._chains(letters, WORD_GAP, walls, letters[:0])
+            return float(
+                widths(words)[(widths(words) > 2.2 * heights(words)) & (heights(words) > 0.7 * self.unit)].sum()
+            )
+
+        across = length_of_words(blobs, self._down)
+        if across > 0.4 * widths(blobs).sum():
+            return False
+        return length_of_words(blobs[:, TRANSPOSED], self._across.T) > 2 * across + 6 * self.unit
+
+    def _chains(self, letters: Boxes, gap: float, walls: Image, marks: Boxes) -> Boxes:
+        """Joins letters whose middle bands come within `gap` of each other, or of a mark that follows a letter."""
+        unit = self.unit * self._scale
+        bands = padded(letters * self._scale, gap * unit / 2, 0)
+        bands[:, [1, 3]] += heights(bands)[:, None] * [0.3, -0.3]
+        canvas = paint(walls.shape, bands + [0, 0, 1, 1])
+        x, y = (marks[:, :2] * self._scale - [0.15 * unit, 0]).clip(0).astype(int).T
+        raised = (y - 0.4 * unit).clip(0).astype(int)  # a full stop lies below the band
+        y = np.where(canvas[y, x], y, raised)
+        bridges = np.stack([x, y, marks[:, 2] * self._scale + gap * unit / 2, y + 1], axis=1)
+        canvas |= paint(walls.shape, bridges[(canvas[y, x] > 0) & (widths(marks) < 2 * self.unit)])
+        canvas = np.asarray(cv2.subtract(canvas, walls))
+        x, y = (centres(letters) * self._scale).astype(int).T
+        canvas[y, x] = 1
+        return hulls_by_label(letters, cv2.connectedComponents(canvas, connectivity=4)[1][y, x].astype(int))
+
+
+def _shrink(image: Image, scale: float) -> Image:
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    # Averaging is slow at odd ratios, and down to a half nothing is skipped without it.
+    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA))
+
+
+def _ink(image: Image, scale: float) -> tuple[Image, Image, Image]:
+    """Strokes darker than their paper or lighter than their dark fill; the paper alone; strokes too pale for ink."""
+    small = _shrink(image, scale)
+    stroke = np.ones((11, 11), np.uint8)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, stroke)
+    strength = cv2.subtract(paper, small)
+    sample = np.ascontiguousarray(small[::4, ::4])
+    is_dark = cv2.medianBlur(sample, 5) < 0.55 * np.percentile(sample[::4, ::4], 99.9)
+    fills = cv2.morphologyEx(is_dark.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
+    if fills.any():
+        fills = cv2.resize(
+            cv2.dilate(fills, np.ones((3, 3), np.uint8)), small.shape[::-1], interpolation=cv2.INTER_NEAREST
+        )
+        cv2.copyTo(cv2.morphologyEx(small, cv2.MORPH_TOPHAT, stroke), fills, strength)
+    # Measured against the darkest ink nearby, blurred letters stay apart and faint rules still count.
+    nearby = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((3, 3), np.uint8)), alpha=0.45)
+    ink = cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)
+    faint = (strength > FAINTEST_FILL) & (nearby <= 0.45 * FAINTEST_INK)
+    return np.asarray(ink), np.asarray(paper), faint.view(np.uint8)
+
+
+def _components(mask: NDArray) -> Boxes:
+    return Blobs(mask).boxes.astype(np.float64)
+
+
+def _outlines(mask: NDArray) -> Boxes:
+    """Like `_components`, and faster where the mask is nearly empty."""
+    contours, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    contours = [contour for index, contour in enumerate(contours) if links[0, index, 3] < 0]  # not the holes
+    boxes = np.array([cv2.boundingRect(contour) for contour in contours], np.float64).reshape(-1, 4)
+    return np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
+
+
+def _letter_height(ink: Image, is_shrunk: bool = False) -> float:
+    """The median height of blobs, in which specks count for little and frames for nothing."""
+    blobs = _components(ink)
+    shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
+    sizes = np.sort(heights(blobs)[shaped])
+    if is_shrunk and len(blobs) > max(MOST_SPECKS, 50 * len(sizes)):
+        return float(np.median(heights(blobs)))  # the small print of a huge image has shrunk to specks
+    if not len(sizes):
+        return 9.0
+    weights = np.cumsum(np.minimum(sizes, 2 * np.percentile(sizes, 90, method="lower")))
+    return float(sizes[np.searchsorted(weights, weights[-1] / 2)])
+
+
+def _runs_across(ink: Image, length: float) -> Image:
+    """Few rows hold a long run, and every fourth column shows which."""
+    kernel = np.ones((1, max(int(length) // 4, 1)), np.uint8)
+    rows = cv2.erode(np.ascontiguousarray(ink[:, ::4]), kernel, borderValue=0).any(axis=1)
+    runs = np.zeros_like(ink)
+    if rows.any():
+        runs[rows] = _long_runs(ink[rows], length, 1)
+    return runs
+
+
+def _long_runs(ink: Image, across: float, down: float) -> Image:
+    kernel = np.ones((int(down) | 1, int(across) | 1), np.uint8)
+    return np.asarray(cv2.morphologyEx(ink, cv2.MORPH_OPEN, kernel, borderValue=0))
