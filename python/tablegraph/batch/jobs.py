@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tablegraph.batch.inputs import Input
 from tablegraph_data.errors import InputError
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 class Reading:
     """How every page of a batch is read."""
 
-    model: Path | None
-    cropped: bool
+    models: tuple[Path, ...]
+    options: dict[str, Any]  # keyword arguments of Extractor.extract
+    password: str | None
     for_report: bool
     threads: int = 1
 
@@ -67,12 +68,12 @@ def _outcome_of(path: Path) -> Iterator[Outcome]:
         logger.handlers = handlers
 
 
-def count_pages(item: Input) -> Outcome:
+def count_pages(password: str | None, item: Input) -> Outcome:
     from tablegraph.io.preview import page_count
 
     with _outcome_of(item.path) as outcome:
         outcome.problem = item.problem
-        outcome.page_count = 0 if item.problem else page_count(item.path)
+        outcome.page_count = 0 if item.problem else page_count(item.path, password)
     return outcome
 
 
@@ -80,12 +81,16 @@ def read_pages(reading: Reading, job: tuple[Input, list[int]]) -> Outcome:
     item, pages = job
     if item.problem:  # an earlier page failed, so these would be thrown away
         return Outcome()
-    extractor = _extractor(reading.model, reading.threads)  # a bad model is no fault of this input: it ends the run
+    # A bad model or a missing engine is no fault of this input: it ends the run.
+    extractor = _extractor(reading.models, reading.threads)
+    extractor.pipeline(reading.options["ocr_engine"], reading.options["language"])
     with _outcome_of(item.path) as outcome:
         words = _words(item.words) if item.words else None
-        outcome.tables = [*extractor.extract(item.path, words=words, cropped=reading.cropped, pages=pages)]
+        outcome.tables = [
+            *extractor.extract(item.path, words, pages=pages, password=reading.password, **reading.options)
+        ]
         if reading.for_report:
-            outcome.sections = _sections(item.path, outcome.tables)
+            outcome.sections = _sections(item.path, outcome.tables, reading.password)
     return outcome
 
 
@@ -103,10 +108,10 @@ def forget_loaded_files() -> None:
 
 
 @lru_cache(maxsize=1)
-def _extractor(model: Path | None, threads: int) -> Extractor:
+def _extractor(models: tuple[Path, ...], threads: int) -> Extractor:
     from tablegraph.extractor import Extractor  # a main process that only hands out work never loads the models
 
-    return Extractor(model, threads)
+    return Extractor(models, threads)
 
 
 @lru_cache(maxsize=1)  # a long document is many jobs with one file of words
@@ -116,9 +121,9 @@ def _words(path: Path) -> WordFile:
     return load_words(path)
 
 
-def _sections(path: Path, tables: list[Table]) -> list[Section]:
+def _sections(path: Path, tables: list[Table], password: str | None) -> list[Section]:
     from tablegraph.io.preview import page_image
     from tablegraph.writers.report import draw_section
 
     image_of_page = lru_cache(maxsize=1)(page_image)
-    return [draw_section(table, *image_of_page(path, table.page)) for table in tables]
+    return [draw_section(table, *image_of_page(path, table.page, password)) for table in tables]

@@ -71,7 +71,7 @@ class Batch:
         return Report(self._stack.enter_context(TemporaryFile()))
 
     def _read_all(self) -> int:
-        counts = self._map(jobs.count_pages, self.inputs, jobs.death)
+        counts = self._map(partial(jobs.count_pages, self.reading.password), self.inputs, jobs.death)
         page_lists = [self._chosen_pages(item, counted) for item, counted in zip(self.inputs, counts, strict=True)]
         page_total = sum(map(len, page_lists))
         if not self._workers and self.cores > 1 and page_total >= _FEWEST_PAGES_FOR_WORKERS:

@@ -9,7 +9,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tablegraph.hints import MIN_CONFIDENCE
 from tablegraph.machine import core_count
+from tablegraph.options import BUILTIN_ENGINE, OCR_MODES, PASSWORD_VARIABLE, checked_hints, chosen_password
 from tablegraph_data.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("csv", "json", "html", "xlsx", "md")
 _FORMAT_OF_ENDING = {f".{name}": name for name in FORMATS} | {".htm": "html", ".markdown": "md"}
+_READING_OPTIONS = ("cropped", "area", "columns", "min_confidence", "ocr", "ocr_engine", "language")
 _LIBRARY_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
@@ -28,7 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--words", type=Path, metavar="PATH", help="your own OCR (JSON, TSV, hOCR, ALTO): a file, or a folder of them")
     add("--cropped", action="store_true", help="each image is exactly one table, so search for none")
     add("--join", action="store_true", help="join a table that runs over several pages")
-    add("--model", type=Path, metavar="PATH", help="a run folder or its model.onnx (default: the shipped model)")
+    add("--model", type=Path, action="append", metavar="PATH", help="a run folder or its model.onnx; one a task")
+    add("--area", action="append", metavar="[PAGE:]x0,y0,x1,y1", help="a table is here; may be repeated")
+    add("--columns", metavar="x1,x2,...", help="the borders between columns, in the units of result boxes")
+    add("--min-confidence", type=float, default=MIN_CONFIDENCE, metavar="X", help="leave out tables that are less sure")
+    add("--password", metavar="TEXT", help=f"that of encrypted PDFs (default: the variable {PASSWORD_VARIABLE})")
+    add("--ocr", choices=OCR_MODES, type=str.lower, default="auto", help="when to read a PDF's pixels (default: auto)")
+    add("--ocr-engine", choices=(BUILTIN_ENGINE, "tesseract"), type=str.lower, default=BUILTIN_ENGINE)
+    add("--language", metavar="CODE", help="the language for the OCR engine")
     add("--pages", type=_page_ranges, metavar="1-3,7", help="the pages to read, counted from 1 (default: all)")
     add("--threads", type=_positive, metavar="N", help="the number of cores to use (default: all)")
     add("--report", type=Path, metavar="FILE.html", help="also write a page that shows each scan beside its table")
@@ -43,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
     from tablegraph.batch.run import Batch
     from tablegraph.batch.saving import Saver
 
+    checked_hints(args.cropped, args.area, args.columns, args.ocr, args.min_confidence)
     is_many = len(args.inputs) > 1 or args.inputs[0].is_dir()
     destination = _destination(args, is_many)
     if args.report and _FORMAT_OF_ENDING.get(args.report.suffix.lower()) != "html":
@@ -53,7 +64,8 @@ def run(args: argparse.Namespace) -> int:
     if args.words and len(inputs) > 1 and not args.words.is_dir():
         raise UsageError(f"--words is one file, but there are {len(inputs)} inputs. Give a folder of <stem>.* files.")
 
-    reading = Reading(args.model, args.cropped, for_report=bool(args.report))
+    options = {name: getattr(args, name) for name in _READING_OPTIONS}
+    reading = Reading(tuple(args.model or ()), options, chosen_password(args.password), for_report=bool(args.report))
     saver = Saver(destination, inputs, args.report)
     failures = Batch(inputs, reading, saver, args.threads or core_count(), args.pages, args.join, args.report).run()
     return 1 if failures else 0
