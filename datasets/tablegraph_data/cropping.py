@@ -17,6 +17,8 @@ def move_boxes(table: Table, move: Callable[[float, float, float, float], Box]) 
     for cell in table.cells:
         cell.box = cell.box and move(*cell.box)
     table.box = table.box and move(*table.box)
+    table.caption_box = table.caption_box and move(*table.caption_box)
+    table.notes_box = table.notes_box and move(*table.notes_box)
 
 
 def crop_to_table(example: Example, largest_share: float = 1.0) -> None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, NotRequired
 
-from pydantic import Field, TypeAdapter
+from pydantic import BeforeValidator, Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from tablegraph_data.json_files import load_json, validate
+from tablegraph_data.json_files import load_json, read_label_bytes, validate
 from tablegraph_data.labels import LABEL_VERSION
 from tablegraph_data.problems import require_version, unusable
 from tablegraph_data.table import Box, Cell, Table, Word
@@ -42,7 +44,7 @@ class _Word(TypedDict):
 
 
 class _Table(TypedDict):
-    cells: list[_Cell]
+    cells: NotRequired[list[_Cell]]
     words: NotRequired[list[_Word]]
     page: NotRequired[PageNumber]
     box: NotRequired[Box]
@@ -53,17 +55,53 @@ class _Table(TypedDict):
     notes_box: NotRequired[Box]
 
 
+class _Tolerated(TypedDict):
+    box: Box
+    page: NotRequired[PageNumber]
+
+
+def _as_tolerated(entry: Any) -> Any:
+    return {"box": entry} if isinstance(entry, list) else entry
+
+
 class _File(TypedDict):
     version: NotRequired[Annotated[int, Field(ge=1)]]
     tables: list[Any]
+    tolerated: NotRequired[list[Annotated[_Tolerated, BeforeValidator(_as_tolerated)]]]
+    pages: NotRequired[list[PageNumber]]
 
 
 _FILE = TypeAdapter(_File)
 _TABLE = TypeAdapter(_Table)
 
 
-def table_entries(content: bytes, origin: str) -> list[Any]:
-    """A label file's tables, not yet validated, so that a bad one does not spoil the others."""
+@dataclass(frozen=True)
+class LabelFile:
+    """A label's content. Each table is validated when it is asked for, so that a bad one does not spoil the others."""
+
+    origin: str
+    entries: list[Any]
+    tolerated: list[tuple[int, Box]]  # each with its page
+    pages: list[int] | None  # those of which it lists every table, if it says
+    is_result: bool  # written by extraction, and perhaps corrected since
+
+    def origin_of(self, number: int) -> str:
+        return f"{self.origin}, table {number + 1}" if len(self.entries) > 1 else self.origin
+
+    def table(self, number: int) -> Table:
+        return _parse_table(self.entries[number], self.origin_of(number))
+
+    def tables(self) -> list[Table]:
+        return [self.table(number) for number in range(len(self.entries))]
+
+
+def read_label_file(path: Path) -> LabelFile:
+    """Raises DataError if it is no label."""
+    return parse_label_file(read_label_bytes(path), str(path))
+
+
+def parse_label_file(content: bytes, origin: str) -> LabelFile:
+    """Raises DataError if it is no label."""
     document = load_json(content, origin)
     if isinstance(document, dict):
         require_version(origin, document.get("version"), LABEL_VERSION)
@@ -72,19 +110,24 @@ def table_entries(content: bytes, origin: str) -> list[Any]:
         raise unusable(origin, "tables", expected, "other JSON", remedy)
     label_file = validate(_FILE, document, origin)
     require_version(origin, label_file.get("version"), LABEL_VERSION)
-    return label_file["tables"]
+    _refuse_misspelt_keys([document], ["tolerated"], origin, "file")
+    tolerated = [(entry.get("page", 1), entry["box"]) for entry in label_file.get("tolerated", ())]
+    return LabelFile(origin, label_file["tables"], tolerated, label_file.get("pages"), "digest" in document)
 
 
-def parse_table(entry: Any, origin: str) -> Table:
+def _parse_table(entry: Any, origin: str) -> Table:
     table = validate(_TABLE, entry, origin)
     _refuse_misspelt_keys([entry], _Table.__annotations__, origin, "table")
-    _refuse_misspelt_keys(entry["cells"], _Cell.__annotations__, origin, "cells")
+    _refuse_misspelt_keys(entry.get("cells", ()), _Cell.__annotations__, origin, "cells")
     _refuse_misspelt_keys(entry.get("words", ()), _Word.__annotations__, origin, "words")
+    if "cells" not in table and "box" not in table:
+        raise unusable(origin, "cells", "cells or a box", "neither", "Add them; docs/data.md describes the format.")
+    cells = [Cell(**cell) for cell in table.get("cells", ())]
     words = [
         Word(word.get("text", ""), word["box"], word.get("cell"), word.get("confidence", 1.0), word.get("page"))
         for word in table.get("words", ())
     ]
-    members: dict[str, Any] = {**table, "cells": [Cell(**cell) for cell in table["cells"]], "words": words}
+    members: dict[str, Any] = {**table, "cells": cells, "words": words}
     return Table(**members)
 
 

@@ -1,4 +1,4 @@
-"""The one file format for results and labels."""
+"""Writes the one file format for results and labels. `label_schema` reads it."""
 
 from __future__ import annotations
 
@@ -19,21 +19,17 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 def read_labels(path: str | Path) -> list[Table]:
     """The tables of a label or result file, as written. Raises InputError where it breaks the format."""
     # Imported here because writing results should not pay for loading the validator.
-    from tablegraph_data.json_files import read_label_bytes
-    from tablegraph_data.label_schema import parse_table, table_entries
+    from tablegraph_data.label_schema import read_label_file
 
-    entries = table_entries(read_label_bytes(Path(path)), str(path))
-    return [parse_table(entry, table_origin(path, number, len(entries))) for number, entry in enumerate(entries)]
+    return read_label_file(Path(path)).tables()
 
 
-def table_origin(path: str | Path, number: int, count: int) -> str:
-    return f"{path}, table {number + 1}" if count > 1 else str(path)
-
-
-def tables_to_json(tables: Iterable[Table], *, rounded: bool = True) -> str:
+def tables_to_json(tables: Iterable[Table], tolerated: Iterable[Box] = (), *, rounded: bool = True) -> str:
     """One cell or word a line, so that the file is easy to correct in an editor."""
     entries = [_table_json(table, rounded) for table in tables]
-    return f'{{"version": {LABEL_VERSION}, "tables": [{", ".join(entries)}]}}\n'
+    boxes = [_box(box, rounded) for box in tolerated]
+    more = f', "tolerated": {_encode(boxes)}' if boxes else ""
+    return f'{{"version": {LABEL_VERSION}, "tables": [{", ".join(entries)}]{more}}}\n'
 
 
 def _table_json(table: Table, rounded: bool) -> str:
@@ -47,8 +43,9 @@ def _table_json(table: Table, rounded: bool) -> str:
             members.append(f'"{key}": {_encode(text)}')
         if box is not None:
             members.append(f'"{key}_box": {_encode(_box(box, rounded))}')
-    members.append(f'"cells": {_lines([_cell_entry(cell, rounded) for cell in table.cells])}')
-    members.append(f'"words": {_lines([_word_entry(word, rounded) for word in table.words])}')
+    if table.cells or table.words or table.box is None:
+        members.append(f'"cells": {_lines([_cell_entry(cell, rounded) for cell in table.cells])}')
+        members.append(f'"words": {_lines([_word_entry(word, rounded) for word in table.words])}')
     return "{\n  " + ",\n  ".join(members) + "\n}"
 
 

@@ -24,7 +24,7 @@ MIN_HEIGHT_PIXELS = 1.5
 MIN_CONTRAST = 16  # grey levels
 INK_SAMPLE = 32  # words
 
-_RESCALE = "They seem to be at another scale. Give boxes in pixels of this very image, from its top left."
+RESCALE = "They seem to be at another scale. Give boxes in pixels of this very image, from its top left."
 
 
 def check_boxes(example: Example) -> list[Problem]:
@@ -77,9 +77,9 @@ def _misfit(example: Example, field: str, boxes: Boxes, clamped: Boxes) -> Probl
     if is_more_than_strays(outside := len(boxes) - int(is_inside.all(axis=1).sum()), len(boxes)):
         right, bottom = boxes[:, 2:].max(axis=0)
         found = f"{outside} of {len(boxes)} outside it, reaching to {right:.6g} x {bottom:.6g}"
-        return Problem(example.origin, field, f"boxes inside the {width} x {height} image", found, _RESCALE)
+        return Problem(example.origin, field, f"boxes inside the {width} x {height} image", found, RESCALE)
     if (tallest := (clamped[:, 3] - clamped[:, 1]).max()) < MIN_HEIGHT_PIXELS:
-        return Problem(example.origin, field, "boxes in pixels", f"none higher than {tallest:.3g}", _RESCALE)
+        return Problem(example.origin, field, "boxes in pixels", f"none higher than {tallest:.3g}", RESCALE)
     return None
 
 
@@ -99,7 +99,7 @@ def _check_word_ink(example: Example) -> list[Problem]:
     if blank < (0.15 if falls_short else 0.4) * len(sample):
         return []
     found = f"{blank} of {len(sample)} sampled ones on blank paper"
-    remedy = _RESCALE + " Else the label is another image's, or lists hidden text."
+    remedy = RESCALE + " Else the label is another image's, or lists hidden text."
     return [Problem(example.origin, "words", "boxes on ink", found, remedy)]
 
 
@@ -115,5 +115,5 @@ def _check_cell_extent(example: Example) -> list[Problem]:
     if reach.max() > 0.8 or np.ptp(reach) > 0.03 or not has_ink(image[bottom:, right:], MIN_CONTRAST):
         return []
     expected = f"boxes that cover the {image.shape[1]} x {image.shape[0]} image"
-    remedy = _RESCALE + " If the table is only a part of the image, give its `box`."
+    remedy = RESCALE + " If the table is only a part of the image, give its `box`."
     return [Problem(example.origin, "cells", expected, f"that they end at {end[0]:.6g} x {end[1]:.6g}", remedy)]

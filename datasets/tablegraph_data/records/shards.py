@@ -11,7 +11,7 @@ from pathlib import Path
 from tablegraph_data.atomic import PARTIAL_SUFFIX, atomic_file
 from tablegraph_data.errors import UsageError
 from tablegraph_data.images import encode_png
-from tablegraph_data.label_schema import parse_table, table_entries
+from tablegraph_data.label_schema import parse_label_file
 from tablegraph_data.labels import tables_to_json
 from tablegraph_data.loaded import Loaded, checked, decode_image
 from tablegraph_data.problems import require_version, unusable
@@ -32,7 +32,7 @@ def shard_name(number: int, count: int) -> str:
     return f"tables-{number:05}-of-{count:05}.tfrecord"
 
 
-def encode_example(loaded: Loaded) -> bytes:
+def encode_example(loaded: Loaded[Example]) -> bytes:
     example = loaded.example
     return serialise(
         {
@@ -45,7 +45,7 @@ def encode_example(loaded: Loaded) -> bytes:
     )
 
 
-def _encoded_image(loaded: Loaded) -> bytes:
+def _encoded_image(loaded: Loaded[Example]) -> bytes:
     """The original file where it can be kept: that is faster, and far smaller than a PNG of a photo."""
     file = loaded.image_file
     if isinstance(file, Path) and file.suffix.lower() in _COMPACT_SUFFIXES and loaded.example.table.page == 1:
@@ -53,18 +53,18 @@ def _encoded_image(loaded: Loaded) -> bytes:
     return file if isinstance(file, bytes) else encode_png(loaded.example.image)
 
 
-def decode_example(features: Features) -> Loaded:
+def decode_example(features: Features) -> Loaded[Example]:
     origin = features.origin
     require_version(origin, features.integer(VERSION_KEY), SHARD_VERSION)
     features.require("image", "label", "repaired_boxes")
-    entries = table_entries(features.content("label"), origin)
-    if len(entries) != 1:
-        raise unusable(origin, "label", "one table", str(len(entries)), REWRITE)
-    encoded, table = features.content("image"), parse_table(entries[0], origin)
+    label = parse_label_file(features.content("label"), origin)
+    if len(label.entries) != 1:
+        raise unusable(origin, "label", "one table", str(len(label.entries)), REWRITE)
+    encoded, table = features.content("image"), label.table(0)
     return checked(Example(decode_image(encoded, origin), table, origin, features.integer("repaired_boxes")), encoded)
 
 
-def write_shards(examples: Iterable[Loaded], folder: Path, shard_bytes: int = SHARD_BYTES) -> list[Path]:
+def write_shards(examples: Iterable[Loaded[Example]], folder: Path, shard_bytes: int = SHARD_BYTES) -> list[Path]:
     """The shards get their names only when all are written, so an interrupted run leaves no partial set."""
     folder.mkdir(parents=True, exist_ok=True)
     if any(SHARD_NAME.fullmatch(path.name) for path in folder.iterdir()):

@@ -1,4 +1,4 @@
-"""Labelled tables on disk, in any layout, as one sequence that streams."""
+"""Labelled tables or pages on disk, in any layout, as one sequence that streams."""
 
 from __future__ import annotations
 
@@ -7,40 +7,39 @@ import random
 from bisect import bisect_right
 from itertools import accumulate
 from pathlib import Path
+from typing import Generic
 
 from tablegraph_data.cell_words import FindWords, assign_by_overlap, cached_words
 from tablegraph_data.checks.boxes import check_boxes
 from tablegraph_data.errors import InputError
-from tablegraph_data.loaded import Loaded
+from tablegraph_data.loaded import Kind, Loaded
 from tablegraph_data.problems import DataError, Problem, unreadable, unusable
 from tablegraph_data.sources.discovery import Findings, discover
-from tablegraph_data.sources.part import Unreadable
-from tablegraph_data.table import Example
+from tablegraph_data.sources.part import Part, Unreadable
+from tablegraph_data.table import Example, PageExample
 
 USABILITY_SAMPLE = 41
 
 logger = logging.getLogger(__name__)
 
 
-class Source:
-    """Examples by number, in a fixed order. Holds only an index, and pickles if `find_words` does."""
+class _Examples(Generic[Kind]):
+    """Examples by number, in a fixed order. Holds only an index, and pickles."""
 
-    def __init__(self, path: Path, findings: Findings, find_words: FindWords | None = None) -> None:
-        self.path = path
-        self.left_out: list[Problem] = findings.left_out
-        self._parts = findings.parts
-        self._starts = [0, *accumulate(map(len, self._parts))]
-        self._find_words = find_words
+    def __init__(self, path: Path, parts: list[Part[Kind]], left_out: list[Problem]) -> None:
+        self.path, self.left_out = path, left_out
+        self._parts: list[Part[Kind]] = parts
+        self._starts = [0, *accumulate(map(len, parts))]
 
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def __getitem__(self, number: int) -> Example:
+    def __getitem__(self, number: int) -> Kind:
         """Raises InputError if the example is unusable."""
         return self.load(number).example
 
-    def examine(self, number: int) -> Loaded:
-        """The checked example as it is stored, which may have no words."""
+    def examine(self, number: int) -> Loaded[Kind]:
+        """The checked example as it is stored."""
         number = range(len(self))[number]
         part = bisect_right(self._starts, number) - 1
         try:
@@ -48,7 +47,36 @@ class Source:
         except OSError as error:
             raise DataError(unreadable(self.path, error)) from None
 
-    def load(self, number: int) -> Loaded:
+    def load(self, number: int) -> Loaded[Kind]:
+        """The example as it is used, with what was repaired in it."""
+        return self.examine(number)
+
+    def require_readable(self) -> None:
+        """Raises InputError if none of the examples could even be indexed."""
+        unread = [part for part in self._parts if isinstance(part, Unreadable)]
+        if unread and len(unread) == len(self):
+            raise DataError(*(problem for part in unread for problem in part.problems))
+
+
+class PageSource(_Examples[PageExample]):
+    """Whole pages, for the table finder."""
+
+    unit = "pages"
+
+    def __init__(self, path: Path, findings: Findings) -> None:
+        super().__init__(path, findings.pages, findings.left_out)
+
+
+class Source(_Examples[Example]):
+    """Tables with their cells and words, each cut out of its page. `find_words` reads those that have no words."""
+
+    unit = "tables"
+
+    def __init__(self, path: Path, findings: Findings, find_words: FindWords | None = None) -> None:
+        super().__init__(path, findings.parts, findings.left_out)
+        self._find_words = find_words
+
+    def load(self, number: int) -> Loaded[Example]:
         loaded = self.examine(number)
         if not loaded.example.table.words:
             self._add_words(loaded.example)
@@ -69,20 +97,43 @@ class Source:
 
 
 def open_source(path: str | Path, find_words: FindWords | None = None) -> Source:
-    """A folder, a file or a text file of paths. Raises InputError if any of it is missing, or if it is empty."""
-    source = Source(Path(path), findings := discover(Path(path)), find_words)
-    if findings.missing:
-        raise DataError(*findings.missing, *(() if len(source) else findings.left_out))
-    unread = [part for part in findings.parts if isinstance(part, Unreadable)]
-    if len(unread) == len(source):
-        raise DataError(*(problem for part in unread for problem in part.problems))
-    if findings.left_out:
-        count = len(findings.left_out)
-        logger.warning("%s: %d left out; `tablegraph check` lists all. The first:\n%s", path, count, source.left_out[0])
+    """The tables with cells in a folder, a file or a text file of paths.
+
+    Raises InputError if any of it is missing, or if it has no such table.
+    """
+    source = Source(Path(path), find_data(Path(path)), find_words)
+    source.require_readable()
+    if not len(source):
+        remedy = "Such labels train the table finder only (`task: pages`). Add `cells` to train anything else."
+        raise unusable(path, "content", "tables with cells", "table boxes at most", remedy)
     return source
 
 
-def require_usable(source: Source) -> None:
+def open_pages(path: str | Path) -> PageSource:
+    """The labelled pages in a folder, a file or a text file of paths, with every box in its image's pixels.
+
+    Raises InputError if any of it is missing, or if it has no page.
+    """
+    source = PageSource(Path(path), find_data(Path(path)))
+    source.require_readable()
+    if not len(source):
+        remedy = "The table finder needs images or PDFs with labels beside them, or the shards made of those."
+        raise unusable(path, "content", "labelled pages", "only tables that are cut out", remedy)
+    return source
+
+
+def find_data(path: Path) -> Findings:
+    """What a path holds. Raises InputError if any of it is missing, and warns of files that are left out."""
+    findings = discover(path)
+    if findings.missing:
+        raise DataError(*findings.missing, *(() if findings.parts or findings.pages else findings.left_out))
+    if findings.left_out:
+        count, first = len(findings.left_out), findings.left_out[0]
+        logger.warning("%s: %d left out; `tablegraph check` lists all. The first:\n%s", path, count, first)
+    return findings
+
+
+def require_usable(source: Source | PageSource) -> None:
     """Raises InputError if most of a sample cannot be used."""
     sample = random.Random(0).sample(range(len(source)), min(len(source), USABILITY_SAMPLE))
     errors: list[DataError] = []
@@ -94,6 +145,6 @@ def require_usable(source: Source) -> None:
         if 2 * (tried - len(errors)) >= len(sample):
             return
     raise InputError(
-        f"{source.path} is mostly unusable: {len(errors)} of {len(sample)} sampled tables have errors. "
+        f"{source.path} is mostly unusable: {len(errors)} of {len(sample)} sampled {source.unit} have errors. "
         f"`tablegraph check` lists them all. One of them:\n{errors[0]}"
     )

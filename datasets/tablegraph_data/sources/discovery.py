@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,11 +15,12 @@ from tablegraph_data.records.framing import starts_like_records
 from tablegraph_data.records.shards import SHARD_NAME, shard_name
 from tablegraph_data.result_files import is_untouched_result
 from tablegraph_data.sources import voc
-from tablegraph_data.sources.labelled import LabelledImages, is_label
+from tablegraph_data.sources.labelled import LabelledFiles, LabelledPages, LabelledTables, is_label
 from tablegraph_data.sources.part import Names, Part, Unreadable
 from tablegraph_data.sources.path_lists import read_path_list
 from tablegraph_data.sources.pubtabnet import PubTabNet, is_pubtabnet
 from tablegraph_data.sources.record_files import open_records
+from tablegraph_data.table import Example, PageExample
 
 SPLITS = ("train", "val", "test")
 MAX_LIST_DEPTH = 4
@@ -30,7 +30,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Findings:
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Part[Example]] = field(default_factory=list)
+    pages: list[Part[PageExample]] = field(default_factory=list)
     left_out: list[Problem] = field(default_factory=list)  # files that are no example
     missing: list[Problem] = field(default_factory=list)  # reasons to refuse the whole source
 
@@ -43,7 +44,7 @@ def discover(path: Path) -> Findings:
         return findings
     explorer.add(path)
     findings.left_out += explorer.unlabelled_images()
-    if not findings.missing and not any(map(len, findings.parts)):
+    if not findings.missing and not any(map(len, findings.parts)) and not findings.pages:
         remedy = "The source is empty. It needs images with labels beside them, TFRecords, VOC files or PubTabNet."
         findings.missing.append(Problem(str(path), "content", "labelled tables", "none", remedy))
     if len(explorer.splits) > 1:
@@ -63,10 +64,8 @@ def _is_records(path: Path) -> bool:
 
 
 def _has_lost_its_image(path: Path) -> bool:
-    """Extracting again puts scan.new.json beside a corrected scan.json. Unless edited, that is nobody's label."""
-    if path.name.endswith(voc.WORDS_SUFFIX) or not is_label(path):
-        return False
-    return not (re.search(r"\.new\d*$", path.stem) and is_untouched_result(path))
+    """Results lie beside corrected ones, often without their images. Unless edited, they are nobody's labels."""
+    return not path.name.endswith(voc.WORDS_SUFFIX) and is_label(path) and not is_untouched_result(path)
 
 
 class _Explorer:
@@ -183,8 +182,11 @@ class _Explorer:
                 remedy = "Keep one image or PDF of that name beside the label."
                 problem = Problem(str(path), "image", f"one image named {stem}", " and ".join(images) or "none", remedy)
                 self.findings.parts.append(Unreadable((problem,)))
+                self.findings.pages.append(Unreadable((problem,)))
         if image_of_label:
-            self.findings.parts.append(LabelledImages(folder, image_of_label))
+            files = LabelledFiles(folder, image_of_label)
+            self.findings.parts.append(LabelledTables(files))
+            self.findings.pages.append(LabelledPages(files))
         self._loose_images.append((folder, [name for name in names["page"] if name not in claimed]))
 
     def _add_voc(self, folder: Path, names: list[str]) -> None:

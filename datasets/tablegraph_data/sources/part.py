@@ -5,20 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 import numpy as np
 
-from tablegraph_data.loaded import Loaded
+from tablegraph_data.loaded import Kind, Loaded
 from tablegraph_data.problems import DataError, Problem
 
 
-class Part(Protocol):
+class Part(Protocol[Kind]):
     """Examples in one layout. Holds an index and no open file, so that it can be sent to another process."""
 
     def __len__(self) -> int: ...
 
-    def load(self, number: int) -> Loaded:
+    def load(self, number: int) -> Loaded[Kind]:
         """Raises DataError if the example is unusable."""
 
 
@@ -31,7 +31,7 @@ class Unreadable:
     def __len__(self) -> int:
         return 1
 
-    def load(self, number: int) -> Loaded:
+    def load(self, number: int) -> NoReturn:
         raise DataError(*self.problems)
 
 

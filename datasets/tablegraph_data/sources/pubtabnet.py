@@ -75,7 +75,7 @@ class PubTabNet:
     def __len__(self) -> int:
         return len(self._offsets)
 
-    def load(self, number: int) -> Loaded:
+    def load(self, number: int) -> Loaded[Example]:
         origin = f"{self._path}, line {self._line_numbers[number]}"
         with self._path.open("rb") as file:
             file.seek(self._offsets[number])

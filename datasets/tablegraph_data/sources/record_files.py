@@ -22,6 +22,7 @@ from tablegraph_data.records.features import FOREIGN, Features, serialise
 from tablegraph_data.records.shards import MORE_KEY, VERSION_KEY, decode_example, encode_example
 from tablegraph_data.records.ties import TIES_KEYS, decode_ties
 from tablegraph_data.sources.part import Part, Unreadable
+from tablegraph_data.table import Example
 
 _PROBLEMS_KEY = "tablegraph/problems"  # only in the cache: what was wrong with the original record
 
@@ -35,7 +36,7 @@ class RecordFile:
     def __len__(self) -> int:
         return len(self.offsets)
 
-    def load(self, number: int) -> Loaded:
+    def load(self, number: int) -> Loaded[Example]:
         features = self.features(number)
         if self.stored_at == self.path:
             return _decode(features)
@@ -49,7 +50,7 @@ class RecordFile:
         return Features(data, framing.record_origin(self.path, number))
 
 
-def open_records(path: Path) -> list[Part]:
+def open_records(path: Path) -> list[Part[Example]]:
     """The file's records, and then whatever stops the rest of it from being read."""
     records = RecordFile(path, _cached_copy(path) if framing.is_gzipped(path) else path, array("q"))
     try:
@@ -74,7 +75,7 @@ def _require_proper_end(records: RecordFile) -> None:
         raise unusable(origin, "record", "more records", "the end", "The file is cut short. " + framing.RESTORE)
 
 
-def _decode(features: Features) -> Loaded:
+def _decode(features: Features) -> Loaded[Example]:
     if VERSION_KEY in features:
         return decode_example(features)
     if any(key in features for key in TIES_KEYS):

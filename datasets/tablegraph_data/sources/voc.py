@@ -50,7 +50,7 @@ class VocTables:
     def __len__(self) -> int:
         return len(self.names)
 
-    def load(self, number: int) -> Loaded:
+    def load(self, number: int) -> Loaded[Example]:
         path = self.folder / self.names[number]
         origin = str(path)
         table = Table(_cells(_read_objects(path), origin))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tablegraph_data.loaded import Loaded
     from tablegraph_data.sources import Source
+    from tablegraph_data.table import Example
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     return 1 if counts["skipped"] else 0
 
 
-def _usable(sources: list[Source], counts: Counter[str]) -> Iterator[Loaded]:
+def _usable(sources: list[Source], counts: Counter[str]) -> Iterator[Loaded[Example]]:
     from tqdm import trange
 
     from tablegraph_data.problems import DataError

@@ -1,0 +1,70 @@
+"""Checks on a whole page: that each table has a box, and that the boxes belong to the image."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tablegraph_data.boxes import clamp_boxes, count_inverted, has_ink
+from tablegraph_data.checks.boxes import MIN_CONTRAST, MIN_HEIGHT_PIXELS, OVERHANG_PIXELS, RESCALE
+from tablegraph_data.geometry import areas, heights, shared_area
+from tablegraph_data.joined_tables import content_box
+from tablegraph_data.problems import DataError, Problem
+from tablegraph_data.table import Box, PageExample
+
+MIN_SHARE_INSIDE = 0.8  # of a box's area; with less it was measured on another image
+MAX_SHARED_AREA = 0.5  # of the smaller of two tables
+
+
+def check_page(page: PageExample) -> list[Problem]:
+    """Repairs what can be repaired, in place, and lists it. Raises DataError if the page is unusable."""
+    problems: list[Problem] = []
+
+    def fitted(box: Box, field: str, *, needs_ink: bool = False) -> Box:
+        inside = clamp_boxes(np.array([box], np.float64), *page.image.shape[::-1])[0]
+        if misfit := _misfit(page, np.array(box, np.float64), inside, needs_ink):
+            expected, remedy, repaired = misfit
+            problems.append(Problem(page.origin, field, expected, str(list(box)), remedy, repaired))
+        return tuple(inside.tolist())
+
+    for number, table in enumerate(page.tables):
+        if box := table.box or content_box(table):
+            table.box = fitted(box, f"tables[{number}].box", needs_ink=True)
+        else:
+            problems.append(Problem(page.origin, f"tables[{number}].box", "a box", "none", "Give the table a `box`."))
+        table.caption_box = table.caption_box and fitted(table.caption_box, f"tables[{number}].caption_box")
+        table.notes_box = table.notes_box and fitted(table.notes_box, f"tables[{number}].notes_box")
+    page.tolerated = [fitted(box, f"tolerated[{number}]") for number, box in enumerate(page.tolerated)]
+    if all(problem.repaired for problem in problems):
+        problems += _check_overlaps(page)
+    if not all(problem.repaired for problem in problems):
+        raise DataError(*sorted(problems, key=lambda problem: problem.repaired))
+    return problems
+
+
+def _misfit(page: PageExample, box: np.ndarray, inside: np.ndarray, needs_ink: bool) -> tuple[str, str, bool] | None:
+    """What was expected, the remedy, and whether clamping is repair enough."""
+    height, width = page.image.shape
+    within_image = f"[x0, y0, x1, y1] inside the {width} x {height} image"
+    if not np.isfinite(box).all() or count_inverted(box[None]):
+        return "[x0, y0, x1, y1]", "Give two corners, top left first, not a corner and a size.", False
+    if areas(inside) < MIN_SHARE_INSIDE * areas(box):
+        return within_image, RESCALE, False
+    if heights(inside) < MIN_HEIGHT_PIXELS:
+        return "a box in pixels", RESCALE, False
+    x0, y0, x1, y1 = inside.round().astype(int).tolist()
+    if needs_ink and not has_ink(page.image[y0:y1, x0:x1], MIN_CONTRAST):
+        return "a box with ink in it", "It lies on blank paper. Correct it, or its `page`.", False
+    if np.abs(box - inside).max() > OVERHANG_PIXELS:
+        return within_image, "It reaches outside, and is clamped. Correct it.", True
+    return None
+
+
+def _check_overlaps(page: PageExample) -> list[Problem]:
+    boxes = np.array([table.box for table in page.tables], np.float64).reshape(-1, 4)
+    remedy = "Correct one of the boxes, or delete one of the tables."
+    for number, box in enumerate(boxes):
+        overlaps = shared_area(boxes[:number], box) > MAX_SHARED_AREA * np.minimum(areas(boxes[:number]), areas(box))
+        if overlaps.any():
+            found = f"that it overlaps tables[{overlaps.argmax()}]"
+            return [Problem(page.origin, f"tables[{number}].box", "a place of its own", found, remedy)]
+    return []

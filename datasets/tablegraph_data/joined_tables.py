@@ -1,0 +1,50 @@
+"""A joined table runs over several pages, and an example shows one of them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+
+from tablegraph_data.geometry import hull
+from tablegraph_data.table import Box, Table
+
+
+def part_on_page(table: Table, page: int) -> Table:
+    """The rows that `page` shows, as a table of their own."""
+    if all(part.page is None for parts in (table.cells, table.words) for part in parts):
+        return table
+    # A cell that was added in a correction names no page, so the rows decide.
+    named = {cell.row: cell.page for cell in table.cells if cell.page}
+    row_pages = accumulate((named.get(row, table.page) for row in range(table.shape[0])), max)
+    rows = [row for row, own_page in enumerate(row_pages) if own_page == page]
+    first, end = (rows[0], rows[-1] + 1) if rows else (0, 0)
+    kept = {number: cell for number, cell in enumerate(table.cells) if first <= cell.row < end}
+    links: dict[int | None, int | None] = dict.fromkeys([None, *range(len(table.cells))])
+    links.update((old, new) for new, old in enumerate(kept))
+    cells = [
+        replace(cell, row=cell.row - first, rowspan=min(cell.rowspan, end - cell.row), page=None)
+        for cell in kept.values()
+    ]
+    words = [
+        replace(word, cell=links.get(word.cell, word.cell), page=None)
+        for word in table.words
+        if (word.page or table.page) == page
+    ]
+    if page == table.page:
+        return replace(table, cells=cells, words=words)
+    return Table(cells, words, page, confidence=table.confidence)
+
+
+def continued_region(table: Table, page: int) -> list[Box]:
+    """Where a table goes on, on a later page. Joining drops a repeated header, so this starts at the page's top."""
+    if (box := content_box(part_on_page(table, page))) is None:
+        return []
+    return [(box[0], 0.0, box[2], box[3])]
+
+
+def content_box(table: Table) -> Box | None:
+    """The hull of the cells and of their words."""
+    boxes = [cell.box for cell in table.cells if cell.box] + [word.box for word in table.words if word.cell is not None]
+    return tuple(hull(np.array(boxes, np.float64)).tolist()) if boxes else None
