@@ -1,4 +1,4 @@
-"""Layers that pass messages between vertices. Each graph layer is called with (vertices, centres, mask)."""
+"""Layers that pass messages between vertices."""
 
 import keras
 from keras import ops
@@ -20,15 +20,28 @@ class Dense(keras.layers.Dense):
         return ops.reshape(flat, (ops.shape(vertices)[0], -1, self.units))
 
 
-class EdgeConv(keras.layers.Layer):
-    """DGCNN's edge convolution, over neighbours on the page or, if `dynamic`, in the space of its own features."""
+class GraphLayer(keras.layers.Layer):
+    """A choice for `model.graph`. Its call takes vertices, centres and a mask, and gives `width` channels a vertex.
+
+    `dynamic` is true in every second block, for a layer that looks for its neighbours in two ways.
+    """
 
     def __init__(self, width: int, neighbours: int, dynamic: bool, name: str | None = None) -> None:
         super().__init__(name=name)
-        self.neighbours, self.dynamic = neighbours, dynamic
-        self.own = Dense(width, name="own")
-        self.other = Dense(width, use_bias=False, name="other")
-        self.offset = keras.layers.Dense(width, use_bias=False, name="offset")
+        self.width, self.neighbours, self.dynamic = width, neighbours, dynamic
+        self.add_layers()
+
+    def add_layers(self) -> None:
+        """Make the layers that `call` uses, each with a name."""
+
+
+class EdgeConv(GraphLayer):
+    """DGCNN's edge convolution, over neighbours on the page or, if `dynamic`, in the space of its own features."""
+
+    def add_layers(self) -> None:
+        self.own = Dense(self.width, name="own")
+        self.other = Dense(self.width, use_bias=False, name="other")
+        self.offset = keras.layers.Dense(self.width, use_bias=False, name="offset")
 
     def call(self, vertices: Tensor, centres: Tensor, mask: Tensor) -> Tensor:
         other = self.other(vertices)  # the edge function is linear at first, so it runs per vertex, before the gather
@@ -44,14 +57,12 @@ class EdgeConv(keras.layers.Layer):
         return ops.relu(self.own(vertices) + ops.max(edges, axis=2))
 
 
-class GravNet(keras.layers.Layer):
+class GravNet(GraphLayer):
     """Mean and maximum of the neighbours' features, weighted by nearness in a learned space."""
 
-    def __init__(self, width: int, neighbours: int, name: str | None = None) -> None:
-        super().__init__(name=name)
-        self.neighbours = neighbours
+    def add_layers(self) -> None:
         self.place = Dense(4, name="place")
-        self.message = Dense(width // 2, name="message")
+        self.message = Dense(self.width // 2, name="message")
 
     def call(self, vertices: Tensor, centres: Tensor, mask: Tensor) -> Tensor:
         points = self.place(vertices)
@@ -62,12 +73,11 @@ class GravNet(keras.layers.Layer):
         return ops.concatenate([ops.mean(messages, axis=2), ops.max(messages, axis=2)], axis=-1)
 
 
-class VertexDense(keras.layers.Layer):
+class VertexDense(GraphLayer):
     """The baseline that looks at no neighbour."""
 
-    def __init__(self, width: int, name: str | None = None) -> None:
-        super().__init__(name=name)
-        self.dense = Dense(width, activation="relu", name="dense")
+    def add_layers(self) -> None:
+        self.dense = Dense(self.width, activation="relu", name="dense")
 
     def call(self, vertices: Tensor, centres: Tensor, mask: Tensor) -> Tensor:
         return self.dense(vertices)

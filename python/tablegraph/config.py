@@ -9,8 +9,19 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
+from tablegraph.models import TASKS
+from tablegraph.settings import ModelConfig, Section, model_config_of
 from tablegraph_data.errors import InputError, UsageError
 from tablegraph_data.generator.settings import GeneratorConfig
 
@@ -20,11 +31,7 @@ _PACKAGE = Path(__file__).parent
 _PACKAGED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent.parent / "configs"
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
-
-
-class SourceConfig(_Section):
+class SourceConfig(Section):
     source: str = Field(min_length=1)
     weight: float = Field(default=1.0, gt=0)
     level_conventions: bool = False
@@ -47,23 +54,14 @@ Sources = Annotated[
 ]
 
 
-class DataConfig(_Section):
+class DataConfig(Section):
     train: Sources = [SourceConfig(source=SYNTHETIC)]
     validation: Sources = [SourceConfig(source=SYNTHETIC)]
     validation_tables: int = Field(default=200, ge=1)
     augment: bool = True
 
 
-class ModelConfig(_Section):
-    graph: Literal["dgcnn", "gravnet", "dense"] = "dgcnn"
-    width: int = Field(default=64, ge=16, le=1024, multiple_of=8)
-    pair_width: int = Field(default=16, ge=4, le=256)
-    stages: int = Field(default=2, ge=1, le=8)
-    blocks: int = Field(default=2, ge=1, le=8)
-    neighbours: int = Field(default=8, ge=1, le=64)
-
-
-class TrainingConfig(_Section):
+class TrainingConfig(Section):
     max_steps: int | None = Field(default=None, ge=1)
     max_minutes: float | None = Field(default=None, gt=0)
     learning_rate: float = Field(default=4e-3, gt=0)
@@ -79,6 +77,7 @@ class TrainingConfig(_Section):
     log_steps: int = Field(default=50, ge=1)
     threads: int | None = Field(default=None, ge=1)
     loaders: int | None = Field(default=None, ge=1)
+    loss_weights: dict[str, Annotated[float, Field(ge=0)]] = {}  # the others keep the task's defaults
 
     @model_validator(mode="after")
     def _has_an_end(self) -> TrainingConfig:
@@ -87,15 +86,35 @@ class TrainingConfig(_Section):
         return self
 
 
-class Config(_Section):
+class Config(Section):
     version: Literal[1] = 1
+    task: Literal["structure", "pages", "text"] = "structure"
     run_dir: Path = Path("runs/default")
     seed: int = Field(default=0, ge=0)
     init_from: str | None = None
     data: DataConfig = DataConfig()
     generator: GeneratorConfig = GeneratorConfig()
-    model: ModelConfig = ModelConfig()
+    model: SerializeAsAny[ModelConfig] = Field(default={}, validate_default=True)  # type: ignore[assignment]
     training: TrainingConfig = TrainingConfig(max_steps=5000)
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _model_of_the_task(cls, model: Any, info: ValidationInfo) -> ModelConfig:
+        return model_config_of(info.data.get("task", "structure")).model_validate(model)
+
+    @field_validator("training")
+    @classmethod
+    def _losses_of_the_task(cls, training: TrainingConfig, info: ValidationInfo) -> TrainingConfig:
+        known = model_config_of(info.data.get("task", "structure")).loss_weights
+        if unknown := sorted(training.loss_weights.keys() - known):
+            raise ValueError(f"loss_weights has `{unknown[0]}`, but this task's losses are {', '.join(known)}")
+        return training
+
+    def to_yaml(self) -> str:
+        """Every setting, defaults included."""
+        settings = self.model_dump(mode="json")
+        settings["training"]["loss_weights"] = self.model.loss_weights | self.training.loss_weights
+        return yaml.safe_dump(settings, sort_keys=False)
 
 
 def load_config(path: str | Path, overrides: Sequence[str] = ()) -> Config:
@@ -109,7 +128,9 @@ def load_config(path: str | Path, overrides: Sequence[str] = ()) -> Config:
     try:
         return Config.model_validate(settings)
     except ValidationError as error:
-        raise InputError("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
+        raise InputError(
+            "\n".join(f"{path}: {_explain(problem, settings.get('task'))}" for problem in error.errors())
+        ) from None
 
 
 def _locate(path: Path) -> Path:
@@ -162,10 +183,10 @@ def _known_keys(model: type[BaseModel], prefix: str = "") -> list[str]:
     return keys
 
 
-def _explain(problem: Any) -> str:
+def _explain(problem: Any, task: Any) -> str:
     key = ".".join(part for part in problem["loc"] if isinstance(part, str))
     if problem["type"] == "extra_forbidden":
-        known = _known_keys(Config)
+        known = _known_keys(Config) + _known_keys(model_config_of(task if task in TASKS else "structure"), "model.")
         misplaced = [other for other in known if other.rsplit(".")[-1] == problem["loc"][-1]]
         nearest = misplaced or difflib.get_close_matches(key.lower(), known, n=1, cutoff=0)
         return f"unknown key `{key}`. Did you mean `{nearest[0]}`?"

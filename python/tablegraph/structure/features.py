@@ -9,20 +9,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph.arrays import Arrays, Signature
 from tablegraph.structure.frame import MARGIN, PIXELS_PER_UNIT, Floats, Frame
 from tablegraph.structure.rules import RuleSurvey, find_rules
 from tablegraph.structure.text import TEXT_TRAITS, text_traits
 from tablegraph_data.geometry import centres
 from tablegraph_data.table import Image
 
-Arrays = dict[str, NDArray[Any]]
-
 FEATURE_VERSIONS = (1,)  # a model keeps the one that it was trained with, so what each computes must never change
 IMAGE_PIXELS_PER_UNIT = PIXELS_PER_UNIT // 2
 _PHRASE_GAP = 0.75  # units; wider than a space, narrower than most gutters
 
-# Each input's type and shape, without the batch axis. A name stands for a free size.
-INPUTS: dict[str, tuple[str, tuple[int | str, ...]]] = {
+INPUTS: Signature = {
     "image": ("uint8", ("height", "width", 4)),  # darkness, word boxes, horizontal rules, vertical rules
     "origin": ("float32", (2,)),  # where the table lies on the image; all tables of a batch share one
     "boxes": ("float32", ("words", 4)),

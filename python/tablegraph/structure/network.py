@@ -5,51 +5,44 @@ from __future__ import annotations
 import keras
 from keras import ops
 
-from tablegraph.config import ModelConfig
-from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT
+from tablegraph.network import Network
+from tablegraph.settings import imported
+from tablegraph.settings.structure import GRAPH_LAYERS, StructureConfig
+from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT, INPUTS
 from tablegraph.structure.relations import RELATIONS
 from tablegraph_ops import gather_vertex_features
 from tablegraph_ops.convolution import ConvHead
-from tablegraph_ops.layers import BiasedAttention, Dense, EdgeConv, GravNet, PairDense, VertexDense, split_heads
+from tablegraph_ops.layers import BiasedAttention, Dense, PairDense, split_heads
 from tablegraph_ops.pairs import enclosing_boxes, outer_sum, pair_geometry
-from tablegraph_ops.tensors import Tensor
+from tablegraph_ops.tensors import Tensor, normalise
 
 _HEADS = 4
 _MATCH_CHANNELS = 16
 
 
-def _normalise(vertices: Tensor) -> Tensor:
-    return vertices * ops.rsqrt(ops.mean(vertices * vertices, axis=-1, keepdims=True) + 1e-5)
-
-
 class Block(keras.layers.Layer):
     """A graph layer and attention side by side, then a small MLP."""
 
-    def __init__(self, config: ModelConfig, dynamic: bool, name: str) -> None:
+    def __init__(self, config: StructureConfig, dynamic: bool, name: str) -> None:
         super().__init__(name=name)
         width = config.width
-        if config.graph == "dgcnn":
-            self.graph = EdgeConv(width // 2, config.neighbours, dynamic, name="graph")
-        elif config.graph == "gravnet":
-            self.graph = GravNet(width // 2, config.neighbours, name="graph")
-        else:
-            self.graph = VertexDense(width // 2, name="graph")
+        self.graph = imported(GRAPH_LAYERS[config.graph])(width // 2, config.neighbours, dynamic, name="graph")
         self.attention = BiasedAttention(width, _HEADS, name="attention")
         self.merge = Dense(width, kernel_initializer="zeros", name="merge")
         self.expand = Dense(2 * width, activation="relu", name="expand")
         self.contract = Dense(width, kernel_initializer="zeros", name="contract")
 
     def call(self, vertices: Tensor, centres: Tensor, bias: Tensor, mask: Tensor) -> Tensor:
-        normal = _normalise(vertices)
+        normal = normalise(vertices)
         messages = [self.graph(normal, centres, mask), self.attention(normal, bias, mask)]
         vertices = vertices + self.merge(ops.concatenate(messages, axis=-1))
-        return vertices + self.contract(self.expand(_normalise(vertices)))
+        return vertices + self.contract(self.expand(normalise(vertices)))
 
 
 class Stage(keras.layers.Layer):
     """Graph blocks and a pair head. Returns the vertices and logits [batch, relation, word, word]."""
 
-    def __init__(self, config: ModelConfig, name: str) -> None:
+    def __init__(self, config: StructureConfig, name: str) -> None:
         super().__init__(name=name)
         self.embed_pairs = PairDense(config.pair_width, gain=2, name="embed_pairs")
         self.biases = PairDense(_HEADS * config.blocks, gain=5, name="biases")
@@ -63,7 +56,7 @@ class Stage(keras.layers.Layer):
         biases = ops.split(self.biases(pair_features), len(self.blocks), axis=1)
         for block, bias in zip(self.blocks, biases, strict=True):
             vertices = block(vertices, centres, bias, mask)
-        normal = _normalise(vertices)
+        normal = normalise(vertices)
         own, other = ops.split(ops.swapaxes(self.ends(normal), 1, 2), 2, axis=1)
         queries, keys = ops.split(split_heads(self.match(normal), 2 * len(RELATIONS)), 2, axis=1)
         logits = self.score(ops.relu(pairs + outer_sum(own, other))) + ops.matmul(queries / 8, ops.swapaxes(keys, 2, 3))
@@ -82,7 +75,7 @@ class Feedback(keras.layers.Layer):
         beliefs = ops.stop_gradient(ops.sigmoid(logits)) * mask[:, None, None, :]
         cells = enclosing_boxes(boxes, ops.clip(3 * beliefs[:, 0] - 1, 0, 1))
         sizes = ops.sum(beliefs, axis=-1, keepdims=True) + 0.1  # [batch, relation, word, 1]
-        summaries = split_heads(self.summarise(_normalise(vertices)), len(RELATIONS))
+        summaries = split_heads(self.summarise(normalise(vertices)), len(RELATIONS))
         means = ops.matmul(beliefs, summaries) / sizes
         offsets = ops.matmul(beliefs, ops.stack([cells] * len(RELATIONS), axis=1)) - (sizes - 0.1) * cells[:, None]
         groups = ops.concatenate([means, ops.softsign(offsets / sizes), ops.softsign(sizes / 4)], axis=-1)
@@ -91,11 +84,11 @@ class Feedback(keras.layers.Layer):
         return vertices + update, ops.concatenate([pair_geometry(cells), beliefs], axis=1)
 
 
-class TableNetwork(keras.Model):
+class TableNetwork(Network[StructureConfig]):
     """Takes a batch of `features.INPUTS`. Padding and the order of the words never change a real word's output."""
 
-    def __init__(self, config: ModelConfig) -> None:
-        super().__init__(name="network")
+    def __init__(self, config: StructureConfig) -> None:
+        super().__init__(config, INPUTS)
         self.conv_head = ConvHead(24, name="conv_head")
         self.embed = Dense(2 * config.width, activation="relu", name="embed")
         self.project = Dense(config.width, name="project")
@@ -123,5 +116,5 @@ class TableNetwork(keras.Model):
                 vertices, latest = self.feedbacks[index - 1](vertices, boxes, drafts[-1], mask)
             vertices, logits = stage(vertices, centres, ops.concatenate([*lasting, latest], axis=1), mask)
             drafts.append(logits)
-        header = self.header(_normalise(vertices))[..., 0]
+        header = self.header(normalise(vertices))[..., 0]
         return {"relations": drafts[-1], "drafts": drafts[:-1], "header": header, "in_bounds": in_bounds}

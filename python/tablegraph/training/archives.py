@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tablegraph.structure.features import Arrays
+from tablegraph.arrays import Arrays
 from tablegraph_data.atomic import atomic_file
 from tablegraph_data.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _NOTE = "note.json"
 
 
@@ -27,6 +27,7 @@ def write_archive(path: Path, arrays: Arrays, note: dict[str, Any]) -> None:
 
 
 def read_archive(path: Path) -> tuple[Arrays, dict[str, Any]]:
+    """The arrays and the note, brought up to the present format."""
     with path.open("rb") as file:
         try:
             arrays = dict(np.load(file, allow_pickle=False))  # the zip's checksums find damage
@@ -34,6 +35,8 @@ def read_archive(path: Path) -> tuple[Arrays, dict[str, Any]]:
             version = note.pop("version")
         except Exception as error:  # damage surfaces as almost any error, depending on where it is
             raise DamagedError(f"{path} is damaged ({type(error).__name__}).") from None
+    if version == 1:  # there was one task, with one feature version
+        return arrays, note | {"task": "structure", "model": note["model"] | {"feature_version": 1}}
     if version != FORMAT_VERSION:
         raise InputError(f"{path} has format {version}; this release reads {FORMAT_VERSION}. Upgrade tablegraph.")
     return arrays, note

@@ -5,6 +5,7 @@ The usual writers use a thread, which dies unseen on a full disk and leaves the 
 
 from __future__ import annotations
 
+import textwrap
 import time
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,9 @@ class Board:
     def add_scalars(self, step: int, scalars: dict[str, float]) -> None:
         for name, value in scalars.items():
             self._append(step, summary=summary.scalar(name, value))
+
+    def add_text(self, step: int, name: str, text: str) -> None:
+        self._append(step, summary=summary.text(name, textwrap.indent(text, "    ")))  # Markdown for a block of code
 
     def add_pictures(self, step: int, pictures: dict[str, NDArray[np.uint8]]) -> None:
         for name, picture in pictures.items():

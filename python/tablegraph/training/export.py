@@ -12,39 +12,40 @@ import onnxruntime
 import tensorflow as tf
 import tf2onnx
 
-from tablegraph.models import FORMAT_KEY
-from tablegraph.structure.features import INPUTS, Arrays
+from tablegraph.arrays import Arrays
+from tablegraph.models import FEATURES_KEY, FORMAT_KEY, FORMAT_VERSION, TASK_KEY
 from tablegraph.training.backends.on_tensorflow import tensor_specs
 from tablegraph.training.objective import FlatNetwork
 
-_OUTPUTS = ("relations", "header")
 _TOLERANCE = 1e-3
 
 
 def to_onnx(function: Callable[..., Any], signature: Iterable[Any]) -> onnx.ModelProto:
+    """A function of TensorFlow tensors as an ONNX graph."""
     logging.getLogger("tf2onnx").setLevel(logging.ERROR)
     model, _ = tf2onnx.convert.from_function(tf.function(function, autograph=False), list(signature), opset=17)
     return model
 
 
-def export_model(network: FlatNetwork, weights: Arrays, samples: Sequence[Arrays]) -> bytes:
-    """The ONNX model for one table at a time. Raises RuntimeError if it disagrees with Keras on `samples`."""
-    for variable in network.network.trainable_variables:
-        variable.assign(weights[variable.path])
+def export_model(network: FlatNetwork, samples: Sequence[Arrays]) -> bytes:
+    """The Keras model, with its assigned weights, in ONNX. Raises RuntimeError if the two disagree on `samples`."""
+    task = network.task
 
     def predict(*inputs: Any) -> dict[str, Any]:
-        outputs = network.network(dict(zip(INPUTS, inputs, strict=True)))
-        return {name: outputs[name] for name in _OUTPUTS}
+        outputs = network.network(dict(zip(task.inputs, inputs, strict=True)), training=False)
+        return {name: outputs[name] for name in task.outputs}
 
-    model = to_onnx(predict, tensor_specs(INPUTS, batch=1).values())
-    onnx.helper.set_model_props(model, {FORMAT_KEY: "1"})
+    model = to_onnx(predict, tensor_specs(task.inputs, task.export_batch).values())
+    about = {FORMAT_KEY: FORMAT_VERSION, TASK_KEY: task.config.task, FEATURES_KEY: task.config.model.feature_version}
+    onnx.helper.set_model_props(model, {key: str(value) for key, value in about.items()} | task.metadata())
     content: bytes = model.SerializeToString()
 
     session = onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"])
     differences = []
     for sample in samples:
-        inputs = {key: sample[key][None] for key in INPUTS}
-        pairs = zip(session.run(_OUTPUTS, inputs), predict(*inputs.values()).values(), strict=True)
+        inputs = {key: sample[key][None] for key in task.inputs}
+        with tf.device("/CPU:0"):  # a GPU rounds matrix products to TF32, which is far outside the tolerance
+            pairs = zip(session.run(task.outputs, inputs), predict(*inputs.values()).values(), strict=True)
         differences.append(max(np.max(np.abs(got - wanted) / (1 + np.abs(wanted))) for got, wanted in pairs))
     # Rounding can swap two equally near neighbours in an odd table; a faulty export is wrong in all of them.
     if not np.median(differences) < _TOLERANCE:

@@ -19,6 +19,7 @@ from tablegraph.config import Config
 from tablegraph.training.batches import CHUNK_BATCHES, Batch, make_chunk
 from tablegraph.training.memory import reuse_freed_memory
 from tablegraph.training.mix import Mix
+from tablegraph.training.task import Task, open_task
 from tablegraph_data.errors import InputError
 
 _make_chunk: Callable[[int, int], list[Batch]]  # in a loader process
@@ -26,7 +27,9 @@ _make_chunk: Callable[[int, int], list[Batch]]  # in a loader process
 
 def _start(mix: Mix, config: Config, max_words: int) -> None:
     global _make_chunk
-    _make_chunk = partial(make_chunk, mix, config, max_words)
+    task = open_task(config)
+    task.max_words = max_words
+    _make_chunk = partial(make_chunk, task, mix)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the trainer, which saves first
     cv2.setNumThreads(1)
     reuse_freed_memory()
@@ -47,11 +50,11 @@ def _work(stream: int, chunk: int) -> list[Batch]:
 class Loader:
     """A stream is one independent sequence of batches. A step takes one batch from each stream."""
 
-    def __init__(self, mix: Mix, config: Config, max_words: int, processes: int) -> None:
+    def __init__(self, task: Task, mix: Mix, processes: int) -> None:
         self._processes = processes
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the processes; each has one core
         self._pool = ProcessPoolExecutor(
-            processes, multiprocessing.get_context("spawn"), _start, (mix, config, max_words)
+            processes, multiprocessing.get_context("spawn"), _start, (mix, task.config, task.max_words)
         )
 
     def steps(self, streams: Sequence[int], first_step: int) -> Iterator[list[Batch]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections import defaultdict
 from contextlib import suppress
@@ -12,26 +13,29 @@ from tqdm import tqdm
 
 from tablegraph.training.board import Board
 from tablegraph.training.run_folder import Record
-from tablegraph.training.structure.validation import Validation
-
-_COUNTS = ("repaired_boxes", "skipped_examples", "windowed_tables", "non_finite_steps")
+from tablegraph.training.task import Task, Validation
 
 
-def _rates(totals: dict[str, float]) -> dict[str, float]:
+def _counts(noun: str) -> tuple[str, ...]:
+    return "repaired_boxes", "skipped_examples", f"windowed_{noun}", "non_finite_steps"
+
+
+def _rates(totals: dict[str, float], noun: str) -> dict[str, float]:
     seconds = max(totals.get("step_seconds", 0), 1e-9)
     return {
-        "tables_per_second": totals.get("tables", 0) / seconds,
+        f"{noun}_per_second": totals.get(noun, 0) / seconds,
         "loader_share": totals.get("loader_seconds", 0) / seconds,
         "padded_share": 1 - totals.get("words", 1) / totals.get("padded_words", 1),
     }
 
 
-def summary(record: Record) -> dict[str, object]:
+def summary(record: Record, noun: str) -> dict[str, object]:
+    """The content of metrics.json. `noun` is the task's word for its examples."""
     return {
         "steps": record.step,
         "minutes": round(record.seconds / 60, 2),
-        **{name: int(record.totals.get(name, 0)) for name in ("tables", *_COUNTS, "peak_memory_mb")},
-        **{name: round(value, 3) for name, value in _rates(record.totals).items()},
+        **{name: int(record.totals.get(name, 0)) for name in (noun, *_counts(noun), "peak_memory_mb")},
+        **{name: round(value, 3) for name, value in _rates(record.totals, noun).items()},
         "validation": {name: round(value, 4) for name, value in record.best.items()},
     }
 
@@ -39,10 +43,12 @@ def summary(record: Record) -> dict[str, object]:
 class Monitor:
     """With no `folder`, as on every worker but the chief, it only counts."""
 
-    def __init__(self, folder: Path | None, record: Record, progress: float) -> None:
-        self.record = record
+    def __init__(self, task: Task, folder: Path | None, record: Record, progress: float) -> None:
+        self.task, self.record = task, record
         self.recent: dict[str, float] = defaultdict(float)
         self.board = Board(folder, record.step + 1) if folder else None
+        if self.board:
+            self.board.add_text(record.step + 1, "config", task.config.to_yaml())
         self.bar = tqdm(
             total=1.0,
             initial=min(progress, 1.0),
@@ -63,15 +69,18 @@ class Monitor:
     def log(self, learning_rate: float) -> None:
         memory = _memory_mb()
         self.record.totals["peak_memory_mb"] = max(self.record.totals.get("peak_memory_mb", 0), memory)
-        words, rates = max(self.recent["words"], 1), _rates(self.recent)
+        noun = self.task.noun
+        words, rates = max(self.recent["words"], 1), _rates(self.recent, noun)
         losses = {name: value / words for name, value in self.recent.items() if name.startswith("loss/")}
         self._write(
             losses
-            | {"loss/total": sum(losses.values()), "training/learning_rate": learning_rate, "speed/memory_mb": memory}
+            | {"training/learning_rate": learning_rate, "speed/memory_mb": memory}
+            | {"training/gradient_norm": self.recent["gradient_norms"] / max(self.recent["updates"], 1)}
             | {f"speed/{name}": value for name, value in rates.items()}
-            | {f"data/{name}": self.record.totals.get(name, 0) for name in _COUNTS}
+            | {f"data/{name}": self.record.totals.get(name, 0) for name in _counts(noun)}
         )
-        status = f"step {self.record.step}, loss {sum(losses.values()):.3f}, {rates['tables_per_second']:.0f} tables/s"
+        speed = rates[f"{noun}_per_second"]
+        status = f"step {self.record.step}, loss {losses.get('loss/total', math.nan):.3f}, {speed:.0f} {noun}/s"
         self.bar.set_postfix_str(status, refresh=False)
         self.recent.clear()
 
@@ -80,7 +89,7 @@ class Monitor:
         self._write({f"validation/{name}": value for name, value in scores.items()})
         if self.board:
             self.board.add_pictures(step, validation.pictures)
-        self.say(f"step {step}: adjacency F1 {scores['adjacency_f1']:.3f}, {scores['exact']:.0%} exactly right")
+        self.say(f"step {step}: {self.task.headline(scores)}")
 
     def say(self, message: str) -> None:
         """On a line of its own, clear of the progress bar."""

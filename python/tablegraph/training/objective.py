@@ -1,4 +1,4 @@
-"""The loss, and the network as a pure function of one flat vector of weights."""
+"""A task's network and loss, as pure functions of one flat vector of weights."""
 
 from __future__ import annotations
 
@@ -7,34 +7,46 @@ import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
-from tablegraph.config import ModelConfig
-from tablegraph.structure.features import INPUTS, Arrays
-from tablegraph.structure.network import TableNetwork
+from tablegraph.arrays import Arrays, Signature
+from tablegraph.training.task import Task
+from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
 
-LOSSES = ("cell", "row", "column", "header")
-_RELATION_WEIGHTS = (2.0, 1.0, 1.0)
-_DRAFT_WEIGHT = 0.3
-_HEADER_WEIGHT = 0.3
+# What the trainer adds to a batch: each example's `Task.size`, and a seed for layers such as Dropout.
+BOOKKEEPING: Signature = {"size": ("float32", ()), "seed": ("int32", ())}
 
 
 class FlatNetwork:
-    """With all weights in one vector, summing over workers, checking and saving are each one operation."""
+    """With all weights in one vector, summing over workers, checking and saving are each one operation.
 
-    def __init__(self, config: ModelConfig, seed: int) -> None:
-        keras.utils.set_random_seed(seed % 2**32)
-        self.network = TableNetwork(config)
-        self.network(
-            {
-                key: ops.ones([1, *(6 if isinstance(size, str) else size for size in shape)], dtype)
-                for key, (dtype, shape) in INPUTS.items()
-            }
-        )
-        self.shapes = {variable.path: tuple(variable.shape) for variable in self.network.trainable_variables}
-        *self._boundaries, self.size = np.cumsum([np.prod(shape) for shape in self.shapes.values()]).tolist()
+    The first `trained` of them follow the gradient. The rest are running statistics, such as BatchNormalization's.
+    """
 
-    def initial_weights(self) -> NDArray[np.float32]:
-        return self.flatten({variable.path: variable.numpy() for variable in self.network.trainable_variables})
+    def __init__(self, task: Task) -> None:
+        keras.utils.set_random_seed(task.config.seed % 2**32)
+        self.task, self.network = task, task.network().with_weights()
+        self.signature = task.inputs | task.targets | BOOKKEEPING
+        self.loss_weights = task.config.model.loss_weights | task.config.training.loss_weights
+        self.statistics = ("total", *self.loss_weights, "repaired_boxes")
+        self._variables = [*self.network.trainable_variables, *filter(_is_float, self.network.non_trainable_variables)]
+        self.shapes = {variable.path: tuple(variable.shape) for variable in self._variables}
+        *self._boundaries, self.size = np.cumsum([np.prod(shape, dtype=int) for shape in self.shapes.values()]).tolist()
+        self.trained = [*self._boundaries, self.size][len(self.network.trainable_variables) - 1]
+
+    def initial_weights(self, earlier: Arrays | None = None) -> NDArray[np.float32]:
+        """Fresh weights, or `earlier` ones. Where a newer feature version has enlarged an array, zeros fill it up."""
+        named = {variable.path: variable.numpy() for variable in self._variables}
+        for path, array in (earlier or {}).items():
+            if path not in named or (np.array(array.shape) > self.shapes[path]).any():
+                raise InputError(f"init_from: its {path} has no room in this model. Leave the model's settings out.")
+            named[path] = np.zeros_like(named[path])
+            named[path][tuple(map(slice, array.shape))] = array
+        return self.flatten(named)
+
+    def assign(self, named: Arrays) -> None:
+        """Put weights into the Keras model, which training itself never does."""
+        for variable in self._variables:
+            variable.assign(named[variable.path])
 
     def flatten(self, named: Arrays) -> NDArray[np.float32]:
         return np.concatenate([named[path].ravel() for path in self.shapes], dtype=np.float32)
@@ -47,33 +59,38 @@ class FlatNetwork:
         parts = zip(self.shapes.values(), ops.split(vector, self._boundaries), strict=True)
         return [ops.reshape(part, shape) for shape, part in parts]
 
-    def predict(self, weights: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        outputs, _ = self.network.stateless_call(self.unflatten(weights), [], {key: batch[key] for key in INPUTS})
-        return dict(outputs)
+    def predict(self, weights: Tensor, batch: dict[str, Tensor]) -> tuple[dict[str, Tensor], Tensor]:
+        """The task's outputs as extraction would get them, and the summed loss."""
+        outputs, _ = self._call(weights, batch, training=False)
+        return {name: outputs[name] for name in self.task.outputs}, self._losses(outputs, batch)["total"]
 
     def loss(self, weights: Tensor, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
-        """The loss summed over words; and the sums of LOSSES, then the count of boxes that the gather clamped."""
-        outputs, mask = self.predict(weights, batch), batch["mask"]
-        first, last = ops.unstack(ops.cast(batch["spans"], "float32"), num=2, axis=-1)  # [batch, relation, word]
-        reaches = first[..., :, None] <= last[..., None, :]
-        truth = ops.cast(ops.logical_and(reaches, ops.swapaxes(reaches, 2, 3)), "float32")
-        # Where a word that belongs to no cell is put is neither right nor wrong.
-        labelled = ops.cast(first >= 0, "float32") * mask[:, None]
-        # Without this, long columns and long paragraphs would drown out everything else.
-        share = labelled * ops.rsqrt(ops.matmul(truth, labelled[..., None])[..., 0] + 1e-3)
+        """The summed loss; and a vector of `statistics`, then the new running statistics times the batch's size."""
+        outputs, running = self._call(weights, batch, training=True)
+        losses = self._losses(outputs, batch)
+        sums = ops.stack([losses.get(name, 0 * losses["total"]) for name in self.statistics])
+        weighted = [ops.reshape(values, (-1,)) * ops.sum(batch["size"]) for values in running]
+        return losses["total"], ops.concatenate([sums, *weighted])
 
-        def relation_losses(logits: Tensor) -> Tensor:
-            per_word = ops.matmul(_cross_entropy(truth, logits), labelled[..., None])[..., 0]
-            return ops.sum(per_word * share, axis=(0, 2))
+    def _losses(self, outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        losses = self.task.losses(outputs, batch)
+        return losses | {"total": sum(weight * losses[name] for name, weight in self.loss_weights.items())}
 
-        final = relation_losses(outputs["relations"])
-        drafts = sum(relation_losses(logits) for logits in outputs["drafts"])
-        is_header = ops.cast(batch["header"], "float32")
-        header = ops.sum(_cross_entropy(is_header, outputs["header"]) * ops.cast(is_header >= 0, "float32") * mask)
-        total = ops.sum((final + _DRAFT_WEIGHT * drafts) * ops.convert_to_tensor(_RELATION_WEIGHTS))
-        clamped = ops.sum((1 - ops.cast(outputs["in_bounds"], "float32")) * mask)
-        return total + _HEADER_WEIGHT * header, ops.concatenate([final, ops.stack([header, clamped])])
+    def _call(
+        self, weights: Tensor, batch: dict[str, Tensor], training: bool
+    ) -> tuple[dict[str, Tensor], list[Tensor]]:
+        values, others = self.unflatten(weights), self.network.non_trainable_variables
+        count = len(self.network.trainable_variables)
+        running = iter(values[count:])
+        # Random layers get their seeds from the batch, so that a checkpoint need not hold them.
+        state = [
+            next(running) if _is_float(variable) else ops.cast(ops.stack([batch["seed"][0], index]), variable.dtype)
+            for index, variable in enumerate(others)
+        ]
+        inputs = {key: batch[key] for key in self.task.inputs}
+        outputs, state = self.network.stateless_call(values[:count], state, inputs, training=training)
+        return dict(outputs), [value for variable, value in zip(others, state, strict=True) if _is_float(variable)]
 
 
-def _cross_entropy(truth: Tensor, logits: Tensor) -> Tensor:
-    return ops.softplus(logits) - truth * logits
+def _is_float(variable: keras.Variable) -> bool:
+    return "float" in variable.dtype

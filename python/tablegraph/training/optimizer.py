@@ -24,10 +24,21 @@ class Optimizer:
                 self.matrices[shape].append(index)
 
     def update(
-        self, weights: Tensor, momentum: Tensor, squares: Tensor, gradient: Tensor, step: Tensor, rate: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """The next weights, momentum and mean squares. `step` counts from 1."""
-        gradient = gradient * ops.minimum(1.0, _MAX_GRADIENT_NORM * ops.rsqrt(ops.sum(gradient * gradient) + 1e-12))
+        self,
+        weights: Tensor,
+        momentum: Tensor,
+        squares: Tensor,
+        gradient: Tensor,
+        running: Tensor,
+        step: Tensor,
+        rate: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The next weights, momentum and mean squares, and the gradient's norm. `step` counts from 1.
+
+        `running` replaces the running statistics at the end of the weights.
+        """
+        squared_norm = ops.sum(gradient * gradient)
+        gradient = gradient * ops.minimum(1.0, _MAX_GRADIENT_NORM * ops.rsqrt(squared_norm + 1e-12))
         momentum = _MOMENTUM * momentum + (1 - _MOMENTUM) * gradient
         squares = _SQUARES_DECAY * squares + (1 - _SQUARES_DECAY) * gradient * gradient
         scale = ops.rsqrt(squares / (1 - _SQUARES_DECAY**step) + 1e-16)
@@ -38,7 +49,8 @@ class Optimizer:
             for index, direction in zip(indices, ops.unstack(orthogonal, num=len(indices)), strict=True):
                 directions[index] = direction
         direction = ops.concatenate([ops.reshape(part, (-1,)) for part in directions])
-        return weights - rate * (direction + self.weight_decay * weights), momentum, squares
+        trained = (weights - rate * (direction + self.weight_decay * weights))[: self.network.trained]
+        return ops.concatenate([trained, running]), momentum, squares, ops.sqrt(squared_norm)
 
 
 def _orthogonalise(matrices: Tensor) -> Tensor:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import logging
 import signal
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tablegraph.config import Config
+from tablegraph.arrays import Arrays
+from tablegraph.config import Config, DataConfig
 from tablegraph.machine import core_count
-from tablegraph.structure.features import Arrays
-from tablegraph.training.backends import backend_name, open_backend, place_in_cluster
-from tablegraph.training.batches import Tally
+from tablegraph.training.backends import Backend, backend_name, open_backend, place_in_cluster
 from tablegraph.training.loader import Loader
 from tablegraph.training.memory import MemoryPlan, reuse_freed_memory
 from tablegraph.training.mix import Mix
 from tablegraph.training.monitor import summary
-from tablegraph.training.run_folder import Checkpoint, RunFolder, read_weights, require_same_model
-from tablegraph.training.structure.validation import load_validation
+from tablegraph.training.run_folder import KERAS_FILE, Checkpoint, RunFolder, read_weights, require_same_model
+from tablegraph.training.task import Tally, Task, open_task
+from tablegraph.training.validation import ValidationSet, load_validation
 from tablegraph_data.atomic import write_atomically
 from tablegraph_data.errors import InputError
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from tablegraph.training.trainer import Trainer
 
 _EXPORT_SAMPLES = 5
+_ACCELERATED_BATCH_FACTOR = 4  # a GPU takes hardly longer over a batch this much larger
 
 logger = logging.getLogger(__name__)
 
@@ -47,33 +50,35 @@ def train(config: Config) -> int:
             if workers == 1:
                 return 0
 
-        memory = MemoryPlan(config, core_count())
-        # A finished run needs no data to export, so its folder can move to another machine.
-        data = Config().data if finished else config.data
-        generator = Config().generator if finished else config.generator
-        mix = Mix(data.train, generator)
-        validation: list[Arrays] = []
-        if folder:
-            tally = Tally()
-            count = _EXPORT_SAMPLES if finished else data.validation_tables
-            validation = load_validation(Mix(data.validation, generator), count, memory.max_words, tally)
-            folder.list_skipped(tally.skipped)
-            if not finished:
-                folder.write_config(config)
+        if finished:  # it needs no data to export, so its folder can move to another machine
+            data = DataConfig(validation_tables=_EXPORT_SAMPLES)
+            config = config.model_copy(update={"data": data, "generator": Config().generator})
+        task = open_task(config)
+        memory = MemoryPlan(task, core_count())
+        task.max_words = memory.max_words
+        mix = Mix(config.data.train, task.open_source)
+        validation = _load_validation(task, folder) if folder else {}
 
         reuse_freed_memory()
         backend = open_backend(memory.threads, memory.fast_kernels)
+        if backend.accelerator:
+            task = open_task(_for_an_accelerator(config))
+            memory = MemoryPlan(task, core_count(), accelerated=True)
+        memory.warn_of_shortage()
+        if folder and not finished:
+            folder.write_config(task.config)
         from tablegraph.training.trainer import Trainer
 
-        trainer = Trainer(config, backend, memory, folder)
+        trainer = Trainer(task, backend, memory, folder)
         trainer.restore(checkpoint, start_weights)
         if not trainer.record.finished:
             streams = range(config.training.batches_per_step or workers * backend.replicas)
             if len(streams) < workers:
                 raise InputError(f"training.batches_per_step is {len(streams)}; {workers} workers need one batch each.")
             resuming = f", resuming at step {trainer.record.step}" if trainer.record.step else ""
-            logger.info("Training %s weights in %s%s.", f"{trainer.network.size:,}", config.run_dir, resuming)
-            loader = Loader(mix, config, memory.max_words, memory.loaders)
+            size = f"{trainer.network.size:,}"
+            logger.info("Training %s weights on %s in %s%s.", size, _devices(backend), config.run_dir, resuming)
+            loader = Loader(task, mix, memory.loaders)
             with closing(loader), _caught_signal() as received:
                 steps = loader.steps(streams[worker::workers], trainer.record.step)
                 try:
@@ -89,13 +94,36 @@ def train(config: Config) -> int:
     return 0
 
 
+def _load_validation(task: Task, folder: RunFolder) -> ValidationSet:
+    data, tally = task.config.data, Tally()
+    validation = load_validation(task, Mix(data.validation, task.open_source), data.validation_tables, tally)
+    folder.list_skipped(tally.skipped)
+    return validation
+
+
+def _for_an_accelerator(config: Config) -> Config:
+    """With a larger batch, unless the config sets one."""
+    if "batch_words" in config.training.model_fields_set:
+        return config
+    larger = {"batch_words": _ACCELERATED_BATCH_FACTOR * config.training.batch_words}
+    return config.model_copy(update={"training": config.training.model_copy(update=larger)})
+
+
+def _devices(backend: Backend) -> str:
+    name = backend.accelerator or "the CPU"
+    return f"{backend.replicas} x {name}" if backend.accelerator and backend.replicas > 1 else name
+
+
 def _settle_model(config: Config, checkpoint: Checkpoint | None) -> tuple[Config, Arrays | None]:
     """The config with the model of the checkpoint or of `init_from`, and the latter's weights."""
     if checkpoint:
         model, weights = checkpoint.model, None
         require_same_model(config.model, model, str(config.run_dir), "Undo the change, or set another run_dir.")
     elif config.init_from:
-        model, weights = read_weights(config.init_from)
+        model, weights = read_weights(config.init_from, config.task)
+        wanted = config.model.model_dump(exclude_unset=True)
+        if model.task == config.task and wanted.get("feature_version", 0) > model.feature_version:
+            model = model.model_copy(update=wanted)  # the weights grow into the newer model
         require_same_model(config.model, model, f"init_from ({config.init_from})", "Leave those settings out.")
     else:
         return config, None
@@ -115,19 +143,24 @@ def _caught_signal() -> Iterator[Callable[[], int]]:
             signal.signal(number, handler or signal.SIG_DFL)
 
 
-def _write_results(trainer: Trainer, folder: RunFolder, validation: list[Arrays], can_export: bool) -> None:
-    best = trainer.named("best")
+def _write_results(trainer: Trainer, folder: RunFolder, validation: ValidationSet, can_export: bool) -> None:
+    best, noun = trainer.named("best"), trainer.task.noun
     folder.write_weights(trainer.config.model, best)
+    trainer.network.assign(best)
+    with tempfile.TemporaryDirectory() as scratch:  # Keras writes only to a name of its own kind, and not atomically
+        trainer.network.network.save(Path(scratch, KERAS_FILE))
+        write_atomically(folder.path / KERAS_FILE, Path(scratch, KERAS_FILE).read_bytes())
     if can_export:
         from tablegraph.training.export import export_model
 
-        samples = validation[:: max(len(validation) // _EXPORT_SAMPLES, 1)][:_EXPORT_SAMPLES]
-        write_atomically(folder.model_file, export_model(trainer.network, best, samples))
-    metrics = summary(trainer.record)
+        examples = [example for own in validation.values() for example in own]
+        samples = examples[:: max(len(examples) // _EXPORT_SAMPLES, 1)][:_EXPORT_SAMPLES]
+        write_atomically(folder.model_file, export_model(trainer.network, samples))
+    metrics = summary(trainer.record, noun)
     folder.write_metrics(metrics)
     logger.info(
-        "%(steps)d steps on %(tables)d tables; %(repaired_boxes)d boxes repaired, "
-        "%(skipped_examples)d examples skipped, %(windowed_tables)d tables cut into windows, "
+        f"%(steps)d steps on %({noun})d {noun}; %(repaired_boxes)d boxes repaired, "
+        f"%(skipped_examples)d examples skipped, %(windowed_{noun})d {noun} cut into windows, "
         "%(non_finite_steps)d non-finite steps left out.",
         metrics,
     )

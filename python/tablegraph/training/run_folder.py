@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-import yaml
+import pydantic
 
-from tablegraph.config import SHIPPED_MODEL, Config, ModelConfig
+from tablegraph.arrays import Arrays
+from tablegraph.config import SHIPPED_MODEL, Config
 from tablegraph.models import MODEL_FILE, SHIPPED
-from tablegraph.structure.features import Arrays
+from tablegraph.settings import ModelConfig, model_config_of
 from tablegraph.training.archives import DamagedError, read_archive, write_archive
 from tablegraph_data.atomic import PARTIAL_SUFFIX, write_atomically
 from tablegraph_data.errors import InputError
 
-WEIGHTS_FILE = "weights.npz"
+WEIGHTS_FILE, KERAS_FILE = "weights.npz", "model.keras"
 VECTORS = ("weights", "momentum", "squares", "best")
 _KEPT_CHECKPOINTS = 3
 
@@ -50,7 +51,7 @@ class RunFolder:
         self.path, self.checkpoints = path, path / "checkpoints"
         self.model_file, self.metrics_file = path / MODEL_FILE, path / "metrics.json"
         ours = self.checkpoints.is_dir()
-        names = ("config.yaml", MODEL_FILE, WEIGHTS_FILE, self.metrics_file.name)
+        names = ("config.yaml", MODEL_FILE, WEIGHTS_FILE, KERAS_FILE, self.metrics_file.name)
         if not ours and (found := [name for name in names if (path / name).exists()]):
             raise InputError(
                 f"{path} holds {found[0]} but no checkpoints, and a run would replace it. Set another run_dir."
@@ -85,7 +86,7 @@ class RunFolder:
             for key, array in arrays.items():
                 name, variable = key.split("/", 1)
                 vectors[name][variable] = array
-            return Checkpoint(ModelConfig(**note["model"]), vectors, Record(**note["record"]))
+            return Checkpoint(_stored_model(note, path), vectors, Record(**note["record"]))
         if self._saved() or self.metrics_file.exists():
             raise InputError(f"{self.checkpoints} has no sound checkpoint left. Set another run_dir to start again.")
         return None
@@ -93,20 +94,18 @@ class RunFolder:
     def save(self, checkpoint: Checkpoint) -> None:
         arrays = {f"{name}/{key}": array for name, named in checkpoint.vectors.items() for key, array in named.items()}
         path = self.checkpoints / f"step-{checkpoint.record.step:09d}.npz"
-        write_archive(path, arrays, {"model": checkpoint.model.model_dump(), "record": asdict(checkpoint.record)})
+        write_archive(path, arrays, _note(checkpoint.model) | {"record": asdict(checkpoint.record)})
         for old in [saved for saved in self._saved() if saved <= path][_KEPT_CHECKPOINTS:]:
             old.unlink()
 
     def write_config(self, config: Config) -> None:
-        write_atomically(
-            self.path / "config.yaml", yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False).encode()
-        )
+        write_atomically(self.path / "config.yaml", config.to_yaml().encode())
 
     def write_metrics(self, metrics: dict[str, Any]) -> None:
         write_atomically(self.metrics_file, json.dumps({"version": 1, **metrics}, indent=2).encode() + b"\n")
 
     def write_weights(self, model: ModelConfig, weights: Arrays) -> None:
-        write_archive(self.path / WEIGHTS_FILE, weights, {"model": model.model_dump()})
+        write_archive(self.path / WEIGHTS_FILE, weights, _note(model))
 
     def list_skipped(self, messages: list[str]) -> None:
         if new := {" ".join(message.split()) for message in messages} - self._listed:
@@ -115,18 +114,33 @@ class RunFolder:
                 file.writelines(line + "\n" for line in sorted(new))
 
 
-def read_weights(init_from: str) -> tuple[ModelConfig, Arrays]:
+def read_weights(init_from: str, task: str) -> tuple[ModelConfig, Arrays]:
     """The shipped weights, or those of a finished run."""
-    folder = SHIPPED / "structure" if init_from.lower() == SHIPPED_MODEL else Path(init_from).expanduser()
+    folder = SHIPPED / task if init_from.lower() == SHIPPED_MODEL else Path(init_from).expanduser()
     path = (folder.parent if folder.is_file() else folder) / WEIGHTS_FILE
     if not path.is_file():
         raise InputError(f"init_from: there is no {path}. Give `{SHIPPED_MODEL}` or the folder of a finished run.")
     arrays, note = read_archive(path)
-    return ModelConfig(**note["model"]), arrays
+    return _stored_model(note, path), arrays
+
+
+def _note(model: ModelConfig) -> dict[str, Any]:
+    return {"task": model.task, "model": model.model_dump(mode="json")}
+
+
+def _stored_model(note: dict[str, Any], path: Path) -> ModelConfig:
+    try:
+        return model_config_of(note["task"])(**note["model"])
+    except (KeyError, pydantic.ValidationError):
+        raise InputError(
+            f"{path} has a model or features that this release does not know. Upgrade tablegraph."
+        ) from None
 
 
 def require_same_model(wanted: ModelConfig, stored: ModelConfig, where: str, remedy: str) -> None:
     """Only the settings that the config spells out must match; the others follow the stored model."""
+    if wanted.task != stored.task:
+        raise InputError(f"{where} has a model for `task: {stored.task}`, not for {wanted.task}. {remedy}")
     changed = [key for key in sorted(wanted.model_fields_set) if getattr(wanted, key) != getattr(stored, key)]
     if changed:
         differences = ", ".join(f"model.{key} is {getattr(stored, key)}, not {getattr(wanted, key)}" for key in changed)

@@ -8,33 +8,36 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from keras import ops
 
-from tablegraph.config import Config
-from tablegraph.structure.features import Arrays
+from tablegraph.arrays import Arrays
 from tablegraph.training.backends import Backend
 from tablegraph.training.batches import Batch
 from tablegraph.training.memory import MemoryPlan, release_freed_memory
 from tablegraph.training.monitor import Monitor
-from tablegraph.training.objective import LOSSES, FlatNetwork
+from tablegraph.training.objective import FlatNetwork
 from tablegraph.training.optimizer import Optimizer
+from tablegraph.training.padding import EXAMPLES, Axis, Padding
 from tablegraph.training.run_folder import VECTORS, Checkpoint, Record, RunFolder
 from tablegraph.training.schedule import Schedule
-from tablegraph.training.structure.padding import plan_padding, stack
-from tablegraph.training.structure.validation import validate
+from tablegraph.training.task import Task
+from tablegraph.training.validation import ValidationSet, in_batches, validate
 from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
 
 _MAX_NON_FINITE_IN_A_ROW = 20
+_SECONDS_A_VALIDATION_BATCH = 0.12
+_UPDATED = ("weights", "momentum", "squares")
+_BATCH_AXIS = Axis(multiple=1, least=1)
 
 
 class Trainer:
     """`folder` is None on every worker but the chief, which alone validates and writes."""
 
-    def __init__(self, config: Config, backend: Backend, memory: MemoryPlan, folder: RunFolder | None) -> None:
-        self.config, self.backend, self.memory, self.folder = config, backend, memory, folder
-        self.network = FlatNetwork(config.model, config.seed)
+    def __init__(self, task: Task, backend: Backend, memory: MemoryPlan, folder: RunFolder | None) -> None:
+        self.task, self.config, self.backend, self.memory, self.folder = task, task.config, backend, memory, folder
+        self.network = FlatNetwork(task)
         self._gradient = backend.gradient_function(self.network)
         self._predict = backend.prediction_function(self.network)
-        self._update = backend.compile(Optimizer(self.network, config.training.weight_decay).update)
+        self._update = backend.compile(Optimizer(self.network, self.config.training.weight_decay).update)
         self.vectors: dict[str, Tensor] = {}
         self.record = Record()
 
@@ -45,32 +48,29 @@ class Trainer:
         if checkpoint:
             state[:] = [self.network.flatten(checkpoint.vectors[name]) for name in VECTORS]
         elif self.folder:
-            state[0] = state[-1] = (
-                self.network.flatten(start_weights) if start_weights else self.network.initial_weights()
-            )
+            state[0] = state[-1] = self.network.initial_weights(start_weights)
         shared = ops.unstack(self.backend.sum_over_workers(ops.convert_to_tensor(state)))
         self.vectors = dict(zip(VECTORS, shared, strict=True))
         position = np.array([self.record.step, self.record.finished], np.float64)
         step, finished = np.rint(self.backend.sum_over_workers(position))
         self.record.step, self.record.finished = int(step), bool(finished)
 
-    def run(self, steps: Iterator[list[Batch]], validation: list[Arrays], stop_requested: Callable[[], bool]) -> None:
+    def run(self, steps: Iterator[list[Batch]], validation: ValidationSet, stop_requested: Callable[[], bool]) -> None:
         """Train until the schedule ends or any worker is asked to stop. Whatever ends it, the last step is saved."""
         training, record = self.config.training, self.record
         self.schedule = Schedule(training, record.seconds)
-        self.monitor = Monitor(
-            self.folder.path / "tensorboard" if self.folder else None, record, self.schedule.progress(record.step)
-        )
+        board = self.folder.path / "tensorboard" if self.folder else None
+        self.monitor = Monitor(self.task, board, record, self.schedule.progress(record.step))
         self._saved_step, self._non_finite_in_a_row = record.step, 0
         try:
-            first_step, first_seconds = record.step + 1, 0.0
+            first_step = record.step + 1
             progress, stop = self._agree(stop_requested())
             while not stop and (progress < 1 or record.step == 0):
                 rate = self.schedule.learning_rate(record.step, min(progress, 1))
                 seconds = self._step(steps, rate)
                 if record.step == first_step:
-                    first_seconds = seconds
-                    self.schedule.reserve_for_the_end(first_seconds, 0.02 * len(validation) + first_seconds / 2)
+                    batches = sum(1 for examples in validation.values() for _ in in_batches(self.task, examples))
+                    self.schedule.reserve_for_the_end(seconds, _SECONDS_A_VALIDATION_BATCH * batches + seconds / 2)
                 progress, stop = self._agree(stop_requested())
                 self.monitor.advance(progress)
                 if record.step % training.log_steps == 0 or progress >= 1:
@@ -104,18 +104,21 @@ class Trainer:
         loaded = time.perf_counter()
         gradient, statistics, padded_words = self._accumulate(batches)
         gradient = self.backend.sum_over_workers(gradient)
-        words = sum(len(table["mask"]) for batch in batches for table in batch.tables)
-        tables = sum(len(batch.tables) for batch in batches)
-        totals = np.array([*np.asarray(statistics), words, padded_words, tables], np.float64)
-        *losses, clamped, words, padded_words, tables = np.asarray(self.backend.sum_over_workers(totals)).tolist()
+        sizes = [self.task.size(example) for batch in batches for example in batch.examples]
+        totals = np.concatenate([[sum(sizes), padded_words, len(sizes)], np.asarray(statistics)], dtype=np.float64)
+        counts, sums, running = np.split(self.backend.sum_over_workers(totals), [3, 3 + len(self.network.statistics)])
+        words, padded_words, examples = counts.tolist()
+        losses = dict(zip(self.network.statistics, sums.tolist(), strict=True))
+        clamped = losses.pop("repaired_boxes")
 
         vectors, step = self.vectors, self.record.step + 1
-        scalars = np.array(step, np.float32), np.array(rate, np.float32)
-        updated = self._update(vectors["weights"], vectors["momentum"], vectors["squares"], gradient / words, *scalars)
-        if np.isfinite(sum(losses) + sum(float(ops.sum(vector)) for vector in updated)):
-            vectors["weights"], vectors["momentum"], vectors["squares"] = updated
+        given = [np.array(values, np.float32) for values in (running / words, step, rate)]
+        *updated, norm = self._update(*(vectors[name] for name in _UPDATED), gradient / words, *given)
+        if np.isfinite(losses["total"] + sum(float(ops.sum(vector)) for vector in updated)):
+            vectors.update(zip(_UPDATED, updated, strict=True))
             self._non_finite_in_a_row = 0
-            self.monitor.count(**{f"loss/{name}": loss for name, loss in zip(LOSSES, losses, strict=True)})
+            self.monitor.count(updates=1, gradient_norms=float(norm))
+            self.monitor.count(**{f"loss/{name}": loss for name, loss in losses.items()})
         else:
             self._non_finite_in_a_row += 1
             self.monitor.count(non_finite_steps=1)
@@ -135,12 +138,11 @@ class Trainer:
         self.monitor.count(
             words=words,
             padded_words=padded_words,
-            tables=tables,
             repaired_boxes=clamped + sum(batch.tally.repaired_boxes for batch in batches),
-            windowed_tables=sum(batch.tally.windowed_tables for batch in batches),
             skipped_examples=len(skipped),
             loader_seconds=loaded - started,
             step_seconds=time.perf_counter() - started,
+            **{self.task.noun: examples, f"windowed_{self.task.noun}": sum(batch.tally.windowed for batch in batches)},
         )
         return time.perf_counter() - loaded
 
@@ -148,28 +150,43 @@ class Trainer:
         """This worker's summed gradient and statistics, in as many parts as memory demands, and its padded words."""
         backend = self.backend
         while True:
-            parts = [part for batch in batches for part in self.memory.split(batch.tables, backend.round_up)]
+            parts = [part for batch in batches for part in self.memory.split(batch.examples, self._round_up)]
             gradient, statistics, padded_words = 0.0, 0.0, 0
             try:
                 for start in range(0, len(parts), backend.replicas):
-                    padded = [stack(part.tables, part.padding) for part in parts[start : start + backend.replicas]]
+                    some = parts[start : start + backend.replicas]
+                    padded = [self._stack(part.examples, part.padding) for part in some]
                     more_gradient, more_statistics = self._gradient(self.vectors["weights"], padded)
                     gradient, statistics = gradient + more_gradient, statistics + more_statistics
-                    padded_words += sum(part["mask"].size for part in padded)
+                    padded_words += sum(part.padding.sizes[EXAMPLES] * part.padding.sizes["words"] for part in some)
                 return gradient, statistics, padded_words
             except MemoryError:
-                if all(len(part.tables) == 1 for part in parts):
+                if all(len(part.examples) == 1 for part in parts):
                     raise
-                self.memory.budget = max(part.bytes for part in parts if len(part.tables) > 1) // 2
+                self.memory.budget = max(part.bytes for part in parts if len(part.examples) > 1) // 2
                 self.monitor.say("The device ran out of memory. Halving the batch and accumulating gradients.")
 
-    def _validate(self, tables: list[Arrays]) -> None:
+    def _round_up(self, name: str, size: int) -> int:
+        return self.backend.round_up(_BATCH_AXIS if name == EXAMPLES else self.task.axes[name], size)
+
+    def _stack(self, examples: Sequence[Arrays], padding: Padding) -> Arrays:
+        sizes = np.zeros(padding.sizes[EXAMPLES], np.float32)
+        sizes[: len(examples)] = [self.task.size(example) for example in examples]
+        seed = np.random.SeedSequence([self.config.seed, self.record.step, int(sizes.sum())]).generate_state(1)[0] >> 1
+        return self.task.stack(examples, padding) | {"size": sizes, "seed": np.full(len(sizes), seed, np.int32)}
+
+    def _validate(self, validation: ValidationSet) -> None:
         if not self.folder:
             return
-        weights, round_up = self.vectors["weights"], self.backend.round_up
-        result = validate(tables, lambda some: self._predict(weights, stack(some, plan_padding(some, round_up))))
+        task, weights = self.task, self.vectors["weights"]
+
+        def predict(examples: Sequence[Arrays]) -> tuple[Arrays, float]:
+            outputs, loss = self._predict(weights, self._stack(examples, task.plan_padding(examples, self._round_up)))
+            return outputs, float(loss)
+
+        result = validate(task, validation, predict)
         self.monitor.show(result)
-        if _merit(result.scores) >= _merit(self.record.best):
+        if not self.record.best or task.merit(result.scores) >= task.merit(self.record.best):
             self.vectors["best"], self.record.best = weights, {"step": self.record.step, **result.scores}
 
     def named(self, vector: str) -> Arrays:
@@ -179,7 +196,3 @@ class Trainer:
         self._saved_step, self.record.seconds = self.record.step, self.schedule.seconds
         if self.folder:
             self.folder.save(Checkpoint(self.config.model, {name: self.named(name) for name in VECTORS}, self.record))
-
-
-def _merit(scores: dict[str, float]) -> float:
-    return scores.get("adjacency_f1", 0) + scores.get("exact", 0)

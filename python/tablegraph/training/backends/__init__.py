@@ -8,11 +8,12 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tablegraph.structure.features import Arrays
+from tablegraph.arrays import Arrays
 from tablegraph_data.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from tablegraph.training.objective import FlatNetwork
+    from tablegraph.training.padding import Axis
 
 Tensor = Any
 
@@ -23,17 +24,19 @@ class Backend(Protocol):
     """Running out of device memory raises MemoryError."""
 
     replicas: int  # devices on this machine
+    accelerator: str | None  # their name, unless they are CPUs
 
     def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """A fast form of a pure function whose arguments keep their shapes."""
 
-    def round_up(self, name: str, size: int) -> int:
-        """A `padding.RoundUp`."""
+    def round_up(self, axis: Axis, size: int) -> int:
+        """The size to pad that axis to."""
 
     def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
         """Takes the weights and up to `replicas` batches; returns their summed gradient and `loss` statistics."""
 
-    def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], Arrays]: ...
+    def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], tuple[Arrays, Tensor]]:
+        """A fast form of `network.predict`, with its results in NumPy."""
 
     def sum_over_workers(self, values: Tensor) -> Tensor: ...
 
@@ -71,12 +74,14 @@ def open_backend(threads: int, fast_kernels: bool = True) -> Backend:
     if backend_name() == "jax":
         if workers > 1:
             raise UsageError("several machines need the TensorFlow backend. Unset KERAS_BACKEND or TF_CONFIG.")
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
         from tablegraph.training.backends.on_jax import JaxBackend
 
         return JaxBackend()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", str(int(fast_kernels)))
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")  # TensorFlow has a cache of its own
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")  # or it takes all of a GPU's memory at once
     from tablegraph.training.backends.on_tensorflow import TensorFlowBackend
 
     return TensorFlowBackend(threads, workers)

@@ -9,20 +9,18 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tablegraph.structure.features import Arrays
+from tablegraph.arrays import Arrays, Signature
 from tablegraph.training.backends import OPERATIONS_AT_ONCE
 from tablegraph.training.objective import FlatNetwork
-from tablegraph.training.structure.padding import BATCH
+from tablegraph.training.padding import Axis
 from tablegraph_data.errors import InputError
 from tablegraph_ops.tensors import Tensor
 
-_MULTIPLES = {"tables": 1, "words": 8, "height": 96, "width": 384}  # the CPU kernels are built for each shape
 
-
-def tensor_specs(layout: dict[str, tuple[str, tuple[int | str, ...]]], batch: int | None = None) -> dict[str, Any]:
+def tensor_specs(signature: Signature, batch: int | None = None) -> dict[str, Any]:
     return {
         key: tf.TensorSpec([batch, *(None if isinstance(size, str) else size for size in shape)], dtype, name=key)
-        for key, (dtype, shape) in layout.items()
+        for key, (dtype, shape) in signature.items()
     }
 
 
@@ -49,13 +47,17 @@ class TensorFlowBackend:
                 tf.distribute.MirroredStrategy(devices) if len(devices) > 1 else tf.distribute.get_strategy()
             )
         self.replicas: int = self.strategy.num_replicas_in_sync // workers
+        gpus = tf.config.list_physical_devices("GPU")
+        self.accelerator: str | None = (
+            tf.config.experimental.get_device_details(gpus[0]).get("device_name", "a GPU") if gpus else None
+        )
         self._sum = tf.function(self._sum_over_workers, autograph=False)
 
     def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        return tf.function(function, autograph=False)
+        return _raising_memory_error()(tf.function(function, autograph=False))
 
-    def round_up(self, name: str, size: int) -> int:
-        return size + -size % _MULTIPLES[name]
+    def round_up(self, axis: Axis, size: int) -> int:
+        return size + -size % axis.multiple
 
     def gradient_function(self, network: FlatNetwork) -> Callable[[Tensor, Sequence[Arrays]], tuple[Tensor, Tensor]]:
         def on_replica(weights: Tensor, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
@@ -65,7 +67,8 @@ class TensorFlowBackend:
             return gradient, statistics
 
         @tf.function(
-            input_signature=[tf.TensorSpec([network.size]), [tensor_specs(BATCH)] * self.replicas], autograph=False
+            input_signature=[tf.TensorSpec([network.size]), [tensor_specs(network.signature)] * self.replicas],
+            autograph=False,
         )
         def on_machine(weights: Tensor, batches: list[dict[str, Tensor]]) -> tuple[Tensor, Tensor]:
             own = self.strategy.experimental_distribute_values_from_function(
@@ -82,8 +85,8 @@ class TensorFlowBackend:
 
         return gradient
 
-    def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], Arrays]:
-        signature = [tf.TensorSpec([network.size]), tensor_specs(BATCH)]
+    def prediction_function(self, network: FlatNetwork) -> Callable[[Tensor, Arrays], tuple[Arrays, Tensor]]:
+        signature = [tf.TensorSpec([network.size]), tensor_specs(network.signature)]
         predict = tf.function(network.predict, input_signature=signature, autograph=False)
         return _raising_memory_error()(lambda *inputs: tf.nest.map_structure(np.asarray, predict(*inputs)))
 

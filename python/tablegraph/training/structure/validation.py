@@ -1,53 +1,33 @@
-"""Scoring weights on a fixed set of tables. Pair accuracy is left out: saying "no" to every pair would score 98%."""
+"""The structure model's scores. Pair accuracy is left out: saying "no" to every pair would score 98%."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tablegraph.arrays import Arrays
 from tablegraph.evaluation.drawing import draw_table
 from tablegraph.evaluation.metrics import adjacency_f1, exact_match
 from tablegraph.structure.decoder import Layout, decode
-from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT, Arrays
+from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT
 from tablegraph.structure.frame import Frame
 from tablegraph.structure.grid import build_table
 from tablegraph.structure.relations import RELATIONS, overlapping
-from tablegraph.training.batches import Tally, encode, load_sample
-from tablegraph.training.mix import Mix
-from tablegraph_data.errors import InputError
+from tablegraph.training.task import Validation
 from tablegraph_data.table import Table, Word
 
 _PICTURES = 3
-_TABLES_A_BATCH = 4
 
 
-@dataclass
-class Validation:
-    scores: dict[str, float]
-    pictures: dict[str, NDArray[np.uint8]]
-
-
-def load_validation(mix: Mix, count: int, max_words: int, tally: Tally) -> list[Arrays]:
-    random = np.random.default_rng(0)
-    samples = (load_sample(mix, key, max_words, random, tally, vary=False) for key in mix.fixed_keys(count))
-    tables = [encode(sample.keep(sample.spans[0, :, 0] >= 0)) for sample in samples if sample is not None]
-    if not tables:
-        raise InputError(f"data.validation has no usable table. {tally.skipped[0]}")
-    return sorted(tables, key=lambda table: len(table["mask"]))
-
-
-def validate(tables: list[Arrays], predict: Callable[[list[Arrays]], Arrays]) -> Validation:
+def validate(tables: Sequence[Arrays], outputs: Sequence[Arrays]) -> Validation:
+    """Scores of the decoded tables and of each relation, and pictures of three tables."""
     pair_counts = np.zeros((3, len(RELATIONS)))  # right, predicted, true
     f1, exact, pictures = [], [], {}
     shown = np.linspace(0, len(tables) - 1, _PICTURES + 2)[1:-1].astype(int).tolist()
-    for index, table in enumerate(tables):
-        slot, count = index % _TABLES_A_BATCH, len(table["mask"])
-        if slot == 0:
-            outputs = predict(tables[index : index + _TABLES_A_BATCH])
-        logits, header = outputs["relations"][slot, :, :count, :count], outputs["header"][slot, :count]
+    for index, (table, output) in enumerate(zip(tables, outputs, strict=True)):
+        count = len(table["mask"])
+        logits, header = output["relations"][:, :count, :count], output["header"][:count]
         others = ~np.eye(count, dtype=bool)
         said, true = (logits > 0) & others, overlapping(table["spans"]) & others
         pair_counts += np.stack([said & true, said, true]).sum(axis=(2, 3))

@@ -1,0 +1,34 @@
+"""The structure model's losses: cross-entropy on every pair of real words, at every stage."""
+
+from __future__ import annotations
+
+from keras import ops
+
+from tablegraph.structure.relations import RELATIONS
+from tablegraph_ops.tensors import Tensor, cross_entropy
+
+
+def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Each summed over the words, and the count of boxes that the gather clamped."""
+    mask = batch["mask"]
+    first, last = ops.unstack(ops.cast(batch["spans"], "float32"), num=2, axis=-1)  # [batch, relation, word]
+    reaches = first[..., :, None] <= last[..., None, :]
+    truth = ops.cast(ops.logical_and(reaches, ops.swapaxes(reaches, 2, 3)), "float32")
+    # Where a word that belongs to no cell is put is neither right nor wrong.
+    labelled = ops.cast(first >= 0, "float32") * mask[:, None]
+    # Without this, long columns and long paragraphs would drown out everything else.
+    share = labelled * ops.rsqrt(ops.matmul(truth, labelled[..., None])[..., 0] + 1e-3)
+
+    def relation_losses(logits: Tensor) -> Tensor:
+        per_word = ops.matmul(cross_entropy(truth, logits), labelled[..., None])[..., 0]
+        return ops.sum(per_word * share, axis=(0, 2))
+
+    final = relation_losses(outputs["relations"])
+    drafts = sum((relation_losses(logits) for logits in outputs["drafts"]), ops.zeros_like(final))
+    is_header = ops.cast(batch["header"], "float32")
+    return {
+        **{name: final[index] for index, name in enumerate(RELATIONS)},
+        **{f"draft_{name}": drafts[index] for index, name in enumerate(RELATIONS)},
+        "header": ops.sum(cross_entropy(is_header, outputs["header"]) * ops.cast(is_header >= 0, "float32") * mask),
+        "repaired_boxes": ops.sum((1 - ops.cast(outputs["in_bounds"], "float32")) * mask),
+    }
