@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -19,13 +20,28 @@ import PIL.ImageSequence
 from tablegraph_data.errors import InputError
 from tablegraph_data.table import Image
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff")  # compare in lower case
+# Some of Pillow's other decoders start programs. HEIF comes from a plug-in.
+_SUFFIXES_BY_FORMAT = {
+    "PNG": (".png",),
+    "JPEG": (".jpg", ".jpeg", ".jpe", ".jfif"),
+    "BMP": (".bmp",),
+    "GIF": (".gif",),
+    "PPM": (".pnm", ".pbm", ".pgm", ".ppm"),
+    "TIFF": (".tif", ".tiff"),
+    "WEBP": (".webp",),
+    "JPEG2000": (".jp2", ".j2k", ".jpf", ".jpx"),
+    "AVIF": (".avif",),
+    "HEIF": (".heic", ".heif", ".hif"),
+}
+IMAGE_SUFFIXES = tuple(chain(*_SUFFIXES_BY_FORMAT.values()))  # compare in lower case
 PAGE_SUFFIXES = (*IMAGE_SUFFIXES, ".pdf")
 MAX_PIXELS = 150_000_000  # A4 at 1,200 dpi has 139 million
 
 ImageFile = str | os.PathLike[str] | bytes
 
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF")  # some of Pillow's other decoders start programs
+_FORMAT_NAMES = "PNG, JPEG, TIFF, WebP, HEIC, AVIF, JPEG 2000, BMP, GIF or PNM"
+_SUBFILE_TYPE, _OLD_SUBFILE_TYPE, _PHOTOMETRIC = 254, 255, 262  # TIFF tags
+_REDUCED_OR_MASK, _OLD_REDUCED, _WHITE_IS_ZERO = 0b101, 2, 0  # their values
 _CHANNEL_COUNTS = (1, 2, 3, 4)
 _PALEST_INK = 160
 
@@ -34,7 +50,7 @@ def read_image(source: ImageFile | np.ndarray, page: int = 1) -> Image:
     """One page of an image file, or of its bytes, or an array in grey, RGB or RGBA."""
     if isinstance(source, np.ndarray):
         return _array_to_grey(source)
-    with _opened(source, None if page == 1 else _page_offset(source, page)) as picture:
+    with _opened(source, _page_offset(source, page)) as picture:
         _check_size(_name(source), *picture.size)
         picture.draft("L", None)  # a JPEG then skips its colour planes
         PIL.ImageOps.exif_transpose(picture, in_place=True)
@@ -64,19 +80,31 @@ def _opened(source: ImageFile, page_offset: int | None = None) -> Iterator[PIL.I
             io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file,
             warnings.catch_warnings(action="ignore"),  # about odd metadata, or a size that we check ourselves
         ):
+            formats = _formats(file)
             content: Any = _TiffFromPage(file, page_offset) if page_offset else file
-            with PIL.Image.open(content, formats=_FORMATS) as picture:
+            with PIL.Image.open(content, formats=formats) as picture:
                 yield picture
     except (InputError, MemoryError):
         raise
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"{name} cannot be opened: {error.strerror}. Check the path.") from None
     except PIL.UnidentifiedImageError:
-        raise InputError(f"{name} is not a PNG, JPEG, WebP, BMP, GIF or TIFF image. Save it as one of these.") from None
+        raise InputError(f"{name} is not a {_FORMAT_NAMES} image. Save it as one of these.") from None
     except PIL.Image.DecompressionBombError:
         raise _too_large(name) from None
     except Exception as error:  # Pillow's decoders raise many kinds for a damaged file
         raise InputError(f"{name} is damaged or incomplete ({error}). Copy or scan it again.") from None
+
+
+def _formats(file: IO[bytes]) -> list[str]:
+    """The formats to try. Only a file that may need the plug-in waits for it to load."""
+    may_be_heif = file.read(8).endswith(b"ftyp")
+    file.seek(0)
+    if may_be_heif:
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+    return [name for name in _SUFFIXES_BY_FORMAT if may_be_heif or name != "HEIF"]
 
 
 class _TiffFromPage:
@@ -97,7 +125,12 @@ class _TiffFromPage:
         return getattr(self._file, name)
 
 
-def _page_offset(source: ImageFile, page: int) -> int:
+def _page_offset(source: ImageFile, page: int) -> int | None:
+    """None for the first image in the file, which needs no search."""
+    if page == 1:
+        with _opened(source) as picture:
+            if picture.format != "TIFF" or _is_page(picture):
+                return None
     offsets = _tiff_offsets(source)
     if not 1 <= page <= len(offsets):
         raise InputError(f"{_name(source)} has no page {page}; its last page is {count_pages(source)}.")
@@ -119,7 +152,14 @@ def _tiff_offsets(source: ImageFile) -> list[int]:
 @lru_cache(maxsize=1)  # the pages of a file are read one after another
 def _walk_pages(source: bytes | Path, stamp: object) -> list[int]:
     with _opened(source) as picture:
-        return [cast(Any, page).tag_v2.offset for page in PIL.ImageSequence.Iterator(picture)]
+        frames = {cast(Any, frame).tag_v2.offset: _is_page(frame) for frame in PIL.ImageSequence.Iterator(picture)}
+    return [offset for offset, is_page in frames.items() if is_page] or list(frames)
+
+
+def _is_page(frame: Any) -> bool:
+    """Whether a TIFF's frame is neither a thumbnail nor a mask."""
+    tags = frame.tag_v2
+    return not tags.get(_SUBFILE_TYPE, 0) & _REDUCED_OR_MASK and tags.get(_OLD_SUBFILE_TYPE) != _OLD_REDUCED
 
 
 def _too_large(name: str) -> InputError:
@@ -143,7 +183,9 @@ def _with_square_pixels(picture: PIL.Image.Image, name: str) -> PIL.Image.Image:
 
 def _picture_to_grey(picture: PIL.Image.Image) -> Image:
     if picture.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255
-        return _to_eight_bits(np.asarray(picture))
+        grey = _to_eight_bits(np.asarray(picture))
+        is_negative = getattr(picture, "tag_v2", {}).get(_PHOTOMETRIC) == _WHITE_IS_ZERO  # Pillow heeds it up to 8 bits
+        return 255 - grey if is_negative else grey
     if picture.mode == "LAB":  # Pillow converts it to nothing else
         return np.array(picture.getchannel("L"))
     if picture.has_transparency_data:

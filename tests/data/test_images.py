@@ -1,6 +1,7 @@
 import io
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import PIL.Image
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tablegraph_data.errors import InputError
-from tablegraph_data.images import count_pages, encode_png, read_image
+from tablegraph_data.images import IMAGE_SUFFIXES, count_pages, encode_png, read_image
 
 GREY = np.full((32, 48), 255, np.uint8)
 GREY[:8, :16] = 0
@@ -35,6 +36,34 @@ def assert_looks_like(image, expected):
 def test_every_format_and_mode_gives_the_same_grey(kind):
     format, mode = kind.split()
     assert_looks_like(read_image(saved(PICTURE.convert(mode), format)), GREY)
+
+
+@pytest.mark.parametrize("format", ["AVIF", "JPEG2000", "PPM"])
+def test_rarer_formats_are_read_and_looked_for_in_folders(format):
+    assert_looks_like(read_image(saved(PICTURE, format)), GREY)
+    assert format in {PIL.Image.registered_extensions().get(suffix) for suffix in IMAGE_SUFFIXES}
+
+
+def test_a_heic_photo():
+    assert_looks_like(read_image(Path(__file__).with_name("grey.heic")), GREY)
+
+
+@pytest.mark.parametrize("thumbnail_first", [False, True])
+def test_a_thumbnail_in_a_tiff_is_no_page(thumbnail_first):
+    frames = [(PICTURE, 0), (PICTURE.reduce(4), 1)]
+    buffer = io.BytesIO()
+    with PIL.TiffImagePlugin.AppendingTiffWriter(buffer) as file:
+        for frame, subfile_type in frames[::-1] if thumbnail_first else frames:
+            frame.save(file, "TIFF", tiffinfo={254: subfile_type})
+            file.newFrame()
+    assert count_pages(buffer.getvalue()) == 1
+    assert_looks_like(read_image(buffer.getvalue()), GREY)
+
+
+def test_a_deep_tiff_in_which_zero_is_white():
+    black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
+    negative = saved(PIL.Image.fromarray((255 - GREY).astype(np.uint16) * 257), "TIFF")
+    assert_looks_like(read_image(negative.replace(black_is_zero, white_is_zero)), GREY)
 
 
 @pytest.mark.parametrize("format", ["PNG", "TIFF"])

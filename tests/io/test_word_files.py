@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -28,6 +29,9 @@ ALTO = """<?xml version="1.0"?><alto xmlns="http://www.loc.gov/standards/alto/ns
 <Description><MeasurementUnit>pixel</MeasurementUnit></Description><Layout><Page WIDTH="200" HEIGHT="100"><TextLine>
 <String HPOS="10" VPOS="20" WIDTH="50" HEIGHT="12" WC="0.9" CONTENT="&quot;Café"/><SP/>
 <String HPOS="100" VPOS="20" WIDTH="40" HEIGHT="12" CONTENT="R&amp;D"/></TextLine></Page></Layout></alto>"""
+LINE_ALTO = re.sub(r'HPOS.*HEIGHT="12"', "", ALTO).replace(
+    "<TextLine>", '<TextLine HPOS="10" VPOS="20" WIDTH="130" HEIGHT="12">'
+)
 ENTRIES = [{"text": text, "box": box} for text, box in WORDS]
 FILES = {
     "ours": json.dumps(ENTRIES, ensure_ascii=False),
@@ -39,7 +43,13 @@ FILES = {
     "tsv with semicolons": TSV.replace('"Café', '"""Café"').replace("\t", ";").replace("level", "LEVEL"),
     "tsv reordered": "\n".join("\t".join(line.split("\t")[::-1]) for line in TSV.split("\n")),
     "hocr": HOCR,
+    "hocr of kraken": HOCR.replace("; x_wconf 90", ", x_confs 0.9 0.8").replace('"; bbox', '", bbox'),
+    "hocr with Tesseract's choices": HOCR.replace(
+        "é</span>", "é<span id='lstm_choices_1_1'><span id='choice_1_1'>C</span><span>G</span></span></span>"
+    ),
+    "hocr with alternatives": HOCR.replace("é<", "<span class=alternatives><ins>é</ins><del>e</del></span><"),
     "alto": ALTO,
+    "alto with boxes for lines and spaces": LINE_ALTO.replace("<SP/>", '<SP HPOS="60" WIDTH="40"/>'),
 }
 GRID = [(x, y, x + 40, y + 10) for x in range(20, 400, 100) for y in range(20, 200, 40)]
 
@@ -70,6 +80,17 @@ def test_the_stated_page_size_refuses_another_image_and_scales_to_a_pdf(load, te
         load(text).for_page(1, 400, 200)
     word = load(text).for_page(1, 100, 50, rescale=True)[0]
     assert (word.box, word.confidence) == ((5, 10, 30, 16), 0.9)
+
+
+def test_alto_with_no_unit_is_not_in_pixels(load):
+    unstated = ALTO.replace("<MeasurementUnit>pixel</MeasurementUnit>", "")
+    assert load(unstated).for_page(1, 400, 200)[0].box == (20, 40, 120, 64)
+
+
+def test_words_that_share_the_box_of_their_line_are_parted_at_the_gaps_in_its_ink(load):
+    image = np.full((100, 200), 255, np.uint8)
+    image[22:30, 10:30] = image[22:30, 33:60] = image[22:30, 100:140] = 0
+    assert [word.box for word in load(LINE_ALTO).for_page(1, 200, 100, image=image)] == [box for _, box in WORDS]
 
 
 def test_alto_in_millimetres_is_scaled(load):

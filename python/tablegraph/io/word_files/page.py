@@ -16,6 +16,7 @@ class WordPage:
     words: list[Word] = field(default_factory=list)
     size: tuple[float, float] | None = None  # width and height, where the file states them
     in_pixels: bool = True  # ALTO may measure in millimetres or inches
+    sharing: list[slice] = field(default_factory=list)  # runs of words that have only one box between them
 
 
 def parse_box(values: Iterable[Any], place: str) -> Box:

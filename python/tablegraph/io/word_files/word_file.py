@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -37,13 +38,19 @@ class WordFile:
         """
         source = self._page(page)
         place = self.name if page == 1 else f"{self.name}, page {page}"
-        given = [word for word in source.words if not word.text.isspace()]
+        has_text = [not word.text.isspace() for word in source.words]
+        given = list(compress(source.words, has_text))
         if not given:
             logger.warning("%s has no words for page %d.", self.name, page)
             return []
         if len(given) > MAX_WORDS:
             raise InputError(f"{place}: {len(given):,} words are over the limit of {MAX_WORDS:,} a page. Split it.")
-        boxes = np.array([word.box for word in given]) * np.tile(_scale(source, width, height, rescale, place), 2)
+        boxes = np.array([word.box for word in source.words]) * np.tile(
+            _scale(source, width, height, rescale, place), 2
+        )
+        for run in source.sharing:
+            boxes[run] = _shared_out(boxes[run.start], source.words[run], image, width)
+        boxes = boxes[has_text]
         _check_fit(boxes, width, height, place)
         if image is not None and _ink_is_larger(boxes * (image.shape[1] / width), image):
             raise InputError(f"{place}: many boxes lie on blank paper, but meet ink when enlarged. {_OTHER_SIZE}")
@@ -80,6 +87,21 @@ def _scale(source: WordPage, width: float, height: float, rescale: bool, place: 
         f"{place}: made for a page of {source.size[0]:g} x {source.size[1]:g}, "
         f"but this one is {width:g} x {height:g}. {_OTHER_SIZE}"
     )
+
+
+def _shared_out(box: Boxes, words: list[Word], image: Image | None, width: float) -> Boxes:
+    """A box for each word of a line: cut at the widest gaps in its ink, or else by the lengths of the words."""
+    ends = np.cumsum([len(word.text) + 1 for word in words])
+    edges = box[0] + (box[2] - box[0]) * np.stack([np.append(0, ends[:-1]), ends - 1], axis=1) / (ends[-1] - 1)
+    if image is not None:
+        scale = image.shape[1] / width
+        x0, y0, x1, y1 = (box * scale).clip(0).round().astype(int)
+        line = image[y0:y1, x0:x1]
+        inked = np.flatnonzero(np.ptp(line, axis=0) > _INK_CONTRAST) if line.size else np.empty(0, int)
+        if len(inked) >= len(words):
+            cuts = np.sort(np.argsort(-np.diff(inked))[: len(words) - 1])
+            edges = (x0 + np.stack([inked[[0, *cuts + 1]], inked[[*cuts, -1]] + 1], axis=1)) / scale
+    return np.array([(left, box[1], right, box[3]) for left, right in edges])
 
 
 def _check_fit(boxes: Boxes, width: float, height: float, place: str) -> None:
