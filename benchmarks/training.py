@@ -23,15 +23,17 @@ from tablegraph.config import Config, load_config
 from tablegraph.training.batches import CHUNK_BATCHES, make_chunk
 from tablegraph.training.memory import reuse_freed_memory
 from tablegraph.training.mix import Mix
+from tablegraph.training.task import open_task
 
 
 def loader_seconds_a_table(config: Config, steps: int) -> float:
     cv2.setNumThreads(1)
     reuse_freed_memory()
-    mix = Mix(config.data.train, config.generator)
+    task = open_task(config)
+    mix = Mix(config.data.train, task.open_source)
     numbers = range(math.ceil(steps / CHUNK_BATCHES))
-    chunks = (make_chunk(mix, config, config.training.max_words, 0, number) for number in numbers)
-    tables, seconds = timed(sum, (len(batch.tables) for chunk in chunks for batch in chunk))
+    chunks = (make_chunk(task, mix, 0, number) for number in numbers)
+    tables, seconds = timed(sum, (len(batch.examples) for chunk in chunks for batch in chunk))
     return seconds / tables
 
 

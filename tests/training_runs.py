@@ -8,6 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from tablegraph.config import load_config
+from tablegraph.training.batches import make_chunk
+from tablegraph.training.mix import Mix
+from tablegraph.training.task import open_task
+
 TINY = [
     "model={width: 16, pair_width: 4, stages: 1, blocks: 1}",
     "data.validation_tables=3",
@@ -15,6 +20,25 @@ TINY = [
     "training.threads=2",
     "training.loaders=1",
 ]
+
+
+def task_of(*overrides, config="base"):
+    return open_task(load_config(config, overrides))
+
+
+def chunk_of(task, stream=0, chunk=0):
+    return make_chunk(task, Mix(task.config.data.train, task.open_source), stream, chunk)
+
+
+def unpadded(name, size):
+    return size
+
+
+def batch_of(task, *examples):
+    """As the trainer hands it to the network."""
+    sizes = np.float32([task.size(example) for example in examples])
+    batch = task.stack(examples, task.plan_padding(examples, unpadded))
+    return batch | {"size": sizes, "seed": np.zeros(len(sizes), np.int32)}
 
 
 def arguments(run_dir, *overrides):

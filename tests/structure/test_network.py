@@ -3,15 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tablegraph.config import ModelConfig
-from tablegraph.training.batches import encode
 from tablegraph.training.objective import FlatNetwork
 from tablegraph.training.structure.augment import Sample
-from tablegraph.training.structure.padding import plan_padding, stack
+from tablegraph.training.structure.task import encode
 from tablegraph.training.structure.validation import validate
 from tablegraph_data.generator.generate import Generator
 from tablegraph_data.generator.settings import GeneratorConfig
 from tablegraph_ops.neighbours import nearest_neighbours
+from training_runs import batch_of, task_of
 
 
 @pytest.fixture(scope="module")
@@ -22,18 +21,14 @@ def samples():
 
 @pytest.fixture(scope="module", params=["dgcnn", "gravnet", "dense"])
 def model(request):
-    network = FlatNetwork(ModelConfig(graph=request.param, width=16, pair_width=4), seed=0)
+    network = FlatNetwork(task_of(f"model={{graph: {request.param}, width: 16, pair_width: 4}}"))
     # Some layers start at zero, which would hide what they do.
     return network, np.random.default_rng(0).normal(0, 0.15, network.size).astype(np.float32)
 
 
-def batch_of(*tables):
-    return stack(tables, plan_padding(tables))
-
-
 def outputs_of_first(model, *tables):
     network, weights = model
-    outputs, count = network.predict(weights, batch_of(*tables)), len(tables[0]["mask"])
+    outputs, count = network.predict(weights, batch_of(network.task, *tables))[0], len(tables[0]["mask"])
     return np.asarray(outputs["relations"])[0, :, :count, :count], np.asarray(outputs["header"])[0, :count]
 
 
@@ -64,8 +59,8 @@ def test_word_order_changes_nothing(model, samples):
 def test_the_loss_of_a_batch_is_the_sum_over_its_tables(model, samples):
     network, weights = model
     tables = [encode(first_words(samples[0], 1)), encode(samples[1])]
-    parts = sum(float(network.loss(weights, batch_of(table))[0]) for table in tables)
-    assert float(network.loss(weights, batch_of(*tables))[0]) == pytest.approx(parts, rel=1e-4)
+    parts = sum(float(network.loss(weights, batch_of(network.task, table))[0]) for table in tables)
+    assert float(network.loss(weights, batch_of(network.task, *tables))[0]) == pytest.approx(parts, rel=1e-4)
 
 
 def test_padding_is_never_a_neighbour():
@@ -75,17 +70,14 @@ def test_padding_is_never_a_neighbour():
     assert np.asarray(exists)[0, 0].tolist() == [True, True, False, False, False, False]
 
 
-def constant_model(logits_of):
-    def predict(tables):
-        batch = batch_of(*tables)
-        return {"relations": logits_of(batch["spans"]), "header": np.zeros_like(batch["mask"])}
-
-    return predict
+def scores_of(samples, logits_of):
+    tables = [encode(sample) for sample in samples]
+    outputs = [{"relations": logits_of(table["spans"]), "header": np.zeros_like(table["mask"])} for table in tables]
+    return validate(tables, outputs).scores
 
 
 def test_saying_no_to_every_pair_scores_zero(samples):
-    no = constant_model(lambda spans: np.full((*spans.shape[:3], spans.shape[2]), -9, np.float32))
-    scores = validate([encode(sample) for sample in samples], no).scores
+    scores = scores_of(samples, lambda spans: np.full((*spans.shape[:2], spans.shape[1]), -9, np.float32))
     assert len(scores) == 11
     assert set(scores.values()) == {0}
 
@@ -93,6 +85,6 @@ def test_saying_no_to_every_pair_scores_zero(samples):
 def test_saying_the_truth_scores_one(samples):
     def truth(spans):
         reaches = spans[..., :, None, 0] <= spans[..., None, :, 1]
-        return np.where(reaches & reaches.swapaxes(2, 3), 9, -9).astype(np.float32)
+        return np.where(reaches & reaches.swapaxes(1, 2), 9, -9).astype(np.float32)
 
-    assert set(validate([encode(sample) for sample in samples], constant_model(truth)).scores.values()) == {1}
+    assert set(scores_of(samples, truth).values()) == {1}

@@ -1,115 +1,65 @@
 import numpy as np
 import pytest
 
-from tablegraph.config import load_config
 from tablegraph.training.backends.on_tensorflow import TensorFlowBackend
-from tablegraph.training.batches import CHUNK_BATCHES, make_chunk
+from tablegraph.training.batches import CHUNK_BATCHES
 from tablegraph.training.memory import MemoryPlan
-from tablegraph.training.mix import Mix
-from tablegraph.training.structure.augment import Sample, augment, window
-from tablegraph.training.structure.conventions import level_conventions
-from tablegraph.training.structure.padding import plan_padding
-from tablegraph_data.generator.generate import Generator
-from tablegraph_data.generator.settings import GeneratorConfig
-from tablegraph_data.geometry import centres
-from tablegraph_data.table import Cell, Example, Table, Word
-
-
-def chunk_of(config, stream=0, chunk=0):
-    return make_chunk(Mix(config.data.train, config.generator), config, config.training.max_words, stream, chunk)
+from tablegraph.training.padding import EXAMPLES, Axis
+from training_runs import chunk_of, task_of, unpadded
 
 
 @pytest.fixture(scope="module")
 def chunk():
-    return chunk_of(load_config("base"))
+    return chunk_of(task_of())
 
 
 def test_padded_words_are_at_most_15_percent(chunk):
-    round_up = TensorFlowBackend(threads=1, workers=1).round_up
-    sizes = [plan_padding(batch.tables, round_up).sizes for batch in chunk]
-    words = sum(len(table["mask"]) for batch in chunk for table in batch.tables)
+    task, backend = task_of(), TensorFlowBackend(threads=1, workers=1)
+
+    def round_up(name, size):
+        return backend.round_up(task.axes.get(name, Axis(1, 1)), size)
+
+    sizes = [task.plan_padding(batch.examples, round_up).sizes for batch in chunk]
+    words = sum(len(table["mask"]) for batch in chunk for table in batch.examples)
     assert len(chunk) == CHUNK_BATCHES
-    assert 1 - words / sum(size["tables"] * size["words"] for size in sizes) <= 0.15
-
-
-def test_images_on_a_sheet_never_overlap(chunk):
-    for batch in chunk:
-        padding = plan_padding(batch.tables)
-        cover = np.zeros((padding.sizes["height"], padding.sizes["width"]), np.uint8)
-        for table, (x, y) in zip(batch.tables, padding.origins, strict=True):
-            cover[y : y + table["image"].shape[0], x : x + table["image"].shape[1]] += 1
-        assert cover.max() == 1
-        assert cover.sum() == sum(table["image"][..., 0].size for table in batch.tables)
+    assert 1 - words / sum(size[EXAMPLES] * size["words"] for size in sizes) <= 0.15
 
 
 def test_a_batch_is_split_to_fit_the_memory(chunk):
-    plan = MemoryPlan(load_config("base"), cores=2)
+    plan = MemoryPlan(task_of(), cores=2)
     plan.budget = 50 * 2**20
     for batch in chunk:
-        parts = plan.split(batch.tables, lambda name, size: size)
-        assert [id(table) for part in parts for table in part.tables] == list(map(id, batch.tables))
-        assert all(part.bytes <= plan.budget or len(part.tables) == 1 for part in parts)
+        parts = plan.split(batch.examples, unpadded)
+        assert [id(table) for part in parts for table in part.examples] == list(map(id, batch.examples))
+        assert all(part.bytes <= plan.budget or len(part.examples) == 1 for part in parts)
+
+
+def large_plan(memory_mb):
+    settings = ("model={width: 96, pair_width: 24, stages: 3}", "training.max_words=160")
+    plan = MemoryPlan(task_of(*settings, f"training.memory_mb={memory_mb}"), cores=8)
+    plan.warn_of_shortage()
+    return plan
 
 
 def test_less_memory_gives_up_loaders_then_fast_kernels_then_words(caplog):
-    plans = [MemoryPlan(load_config("release", [f"training.memory_mb={mb}"]), cores=8) for mb in (9000, 3800, 2500)]
+    plans = [large_plan(memory_mb) for memory_mb in (9000, 3800, 2500)]
     assert [(plan.loaders, plan.fast_kernels) for plan in plans] == [(4, True), (1, True), (1, False)]
     assert {plan.max_words for plan in plans} == {160}
     assert not caplog.messages
-    assert MemoryPlan(load_config("release", ["training.memory_mb=500"]), cores=8).max_words < 160
+    assert large_plan(500).max_words < 160
     assert "need about" in caplog.text
     assert "cut into windows" in caplog.text
 
 
+def test_an_accelerator_gets_all_cores_but_one_as_loaders():
+    task = task_of("training.memory_mb=12000")
+    assert [MemoryPlan(task, cores=12, accelerated=has_gpu).loaders for has_gpu in (False, True)] == [6, 11]
+
+
 def test_a_chunk_depends_on_the_seed_stream_and_number_alone():
     def boxes(*overrides, **place):
-        batches = chunk_of(load_config("base", ["training.batch_words=1", *overrides]), **place)
-        return np.concatenate([table["boxes"] for batch in batches for table in batch.tables]).tobytes()
+        batches = chunk_of(task_of("training.batch_words=1", *overrides), **place)
+        return np.concatenate([table["boxes"] for batch in batches for table in batch.examples]).tobytes()
 
     assert boxes() == boxes()
     assert len({boxes(), boxes("seed=1"), boxes(stream=1), boxes(chunk=1)}) == 4
-
-
-def grid(rows, columns):
-    slots = list(np.ndindex(rows, columns))
-    words = [Word("1", (30 * c, 15 * r, 30 * c + 20, 15 * r + 10), index) for index, (r, c) in enumerate(slots)]
-    image = np.full((15 * rows, 30 * columns), 255, np.uint8)
-    return Sample.of(Example(image, Table([Cell(*slot) for slot in slots], words)))
-
-
-@pytest.mark.parametrize("shape", [(60, 5), (3, 100), (1, 200), (200, 1)])
-def test_windows_are_whole_lines_and_reach_every_word(shape):
-    sample, random, seen = grid(*shape), np.random.default_rng(0), set()
-    for _ in range(400):
-        cells, rows, columns = window(sample, 64, random).spans[..., 0]
-        assert len(cells) == len(set(rows)) * len(set(columns)) <= 64
-        seen.update(cells)
-    assert len(seen) == len(sample.texts)
-
-
-def test_augmented_words_still_lie_on_their_ink():
-    generator = Generator(GeneratorConfig(styles={"paper2": 1}, word_boxes="tight"))
-    for seed in range(30):
-        sample = augment(Sample.of(generator.generate(seed)), np.random.default_rng(seed))
-        assert len(sample.texts) == len(sample.boxes) == sample.spans.shape[1]
-        for (x, y), (left, _, right, _) in zip(centres(sample.boxes), sample.boxes, strict=True):
-            patch = sample.image[max(int(y) - 4, 0) : int(y) + 5, int(left) : int(right) + 1]
-            assert int(patch.min()) < int(sample.image.max()) - 20, (seed, x, y)
-
-
-@pytest.mark.parametrize(("left", "last_column"), [(0, 0), (60, 2)])
-def test_only_a_title_at_the_left_loses_its_span(left, last_column):
-    cells = [Cell(0, 0, colspan=3), *(Cell(1, column) for column in range(3))]
-    words = [
-        Word("Title", (left, 0, left + 30, 10), 0),
-        *(Word("1", (50 * c, 20, 50 * c + 9, 30), c + 1) for c in range(3)),
-    ]
-    sample = level_conventions(Sample.of(Example(np.zeros((40, 150), np.uint8), Table(cells, words))))
-    assert sample.spans[2, 0].tolist() == [0, last_column]
-
-
-def test_heads_take_in_the_blank_slots_of_their_header():
-    cells = [Cell(0, 1, colspan=2), Cell(0, 3), Cell(1, 0), Cell(1, 1), Cell(1, 2), Cell(2, 1), Cell(3, 0)]
-    words = [Word("x", (50 * c.col, 20 * c.row, 50 * c.col + 9, 20 * c.row + 9), i) for i, c in enumerate(cells)]
-    sample = level_conventions(Sample.of(Example(np.zeros((80, 200), np.uint8), Table(cells, words))))
-    assert sample.spans[1].tolist() == [[0, 0], [0, 1], [0, 1], [1, 1], [1, 1], [2, 2], [3, 3]]

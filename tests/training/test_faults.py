@@ -9,41 +9,42 @@ import pytest
 import tensorflow as tf
 
 from tablegraph.cli import main
-from tablegraph.config import TrainingConfig, load_config
+from tablegraph.config import Config, TrainingConfig, load_config
+from tablegraph.models import TASKS
 from tablegraph.training import archives
 from tablegraph.training.backends import open_backend
-from tablegraph.training.batches import make_chunk
 from tablegraph.training.loader import Loader
 from tablegraph.training.memory import MemoryPlan
 from tablegraph.training.mix import Mix
 from tablegraph.training.objective import FlatNetwork
 from tablegraph.training.run_folder import RunFolder, read_weights
 from tablegraph.training.schedule import Schedule
+from tablegraph.training.task import open_task
 from tablegraph.training.trainer import Trainer
 from tablegraph_data.errors import InputError
-from training_runs import TINY, arguments, checkpoints
+from training_runs import TINY, arguments, checkpoints, chunk_of, task_of
 
-pytestmark = pytest.mark.xdist_group("faults")
-CONFIG = load_config("base", [*TINY, "training.batch_words=200", "training.max_steps=4"])
+pytestmark = [pytest.mark.xdist_group("faults"), pytest.mark.slow]
+TASK = task_of(*TINY, "training.batch_words=200", "training.max_steps=4")
 
 
 @pytest.fixture(scope="module")
 def batches():
-    return make_chunk(Mix(CONFIG.data.train, CONFIG.generator), CONFIG, 40, 0, 0)
+    return chunk_of(TASK)
 
 
 @pytest.fixture(scope="module")
 def traced():
-    return Trainer(CONFIG, open_backend(threads=1), MemoryPlan(CONFIG, 1), None)
+    return Trainer(TASK, open_backend(threads=1), MemoryPlan(TASK, 1), None)
 
 
 @pytest.fixture
 def train(traced, batches, tmp_path):
     def run(name, steps=batches, stop=lambda: False):
-        traced.folder, traced.memory = RunFolder(tmp_path / name), MemoryPlan(CONFIG, 1)
+        traced.folder, traced.memory = RunFolder(tmp_path / name), MemoryPlan(TASK, 1)
         try:
             traced.restore(traced.folder.newest_checkpoint(), None)
-            traced.run(([batch] for batch in steps), batches[0].tables[:1], stop)
+            traced.run(([batch] for batch in steps), {"synthetic": batches[0].examples[:1]}, stop)
         finally:
             traced.folder.close()
         return np.asarray(traced.vectors["weights"])
@@ -65,6 +66,20 @@ def test_out_of_memory_halves_the_batch_and_changes_no_result(train, traced, mon
     assert sizes[0] > 2 >= sizes[-1]
 
 
+def test_out_of_memory_on_a_single_table_loses_no_step(train, traced, batches, tmp_path, monkeypatch):
+    real = traced._gradient
+
+    def full_after_one_step(weights, parts):
+        if traced.record.step:
+            raise MemoryError
+        return real(weights, parts)
+
+    monkeypatch.setattr(traced, "_gradient", full_after_one_step)
+    with pytest.raises(MemoryError):
+        train("run")
+    assert checkpoints(tmp_path / "run")[-1].name == "step-000000001.npz"
+
+
 def test_out_of_memory_in_validation_loses_no_step(train, traced, tmp_path, monkeypatch):
     def exhausted(*_):
         raise tf.errors.ResourceExhaustedError(None, None, "OOM when allocating tensor")
@@ -78,7 +93,7 @@ def test_out_of_memory_in_validation_loses_no_step(train, traced, tmp_path, monk
 
 
 def test_a_non_finite_loss_reaches_neither_weights_nor_checkpoints(train, traced, batches, tmp_path):
-    table = batches[0].tables[0]
+    table = batches[0].examples[0]
     poisoned = type(batches[0])([table | {"traits": table["traits"] * np.nan}], batches[0].tally)
     assert np.isfinite(train("run", [batches[0], poisoned, *batches[1:]])).all()
     assert traced.record.totals["non_finite_steps"] == 1
@@ -132,8 +147,7 @@ def test_bad_examples_are_counted_and_listed(train, traced, tmp_path):
     label = json.loads(stray.read_text())
     label["tables"][0]["words"][0]["box"][0] = -40
     stray.write_text(json.dumps(label))
-    config = load_config("base", [*TINY, "training.batch_words=500", f"data.train={tmp_path / 'tables'}"])
-    train("run", make_chunk(Mix(config.data.train, config.generator), config, 40, 0, 0))
+    train("run", chunk_of(task_of(*TINY, "training.batch_words=500", f"data.train={tmp_path / 'tables'}")))
     assert traced.record.totals["skipped_examples"] > 0
     assert traced.record.totals["repaired_boxes"] > 0
     (listed,) = (tmp_path / "run" / "skipped.txt").read_text().splitlines()
@@ -141,8 +155,8 @@ def test_bad_examples_are_counted_and_listed(train, traced, tmp_path):
 
 
 def test_an_error_in_a_loader_names_its_cause(tmp_path):
-    generator = CONFIG.generator.model_copy(update={"corpus": [tmp_path / "gone.jsonl"]})
-    loader = Loader(Mix(CONFIG.data.train, generator), CONFIG, 40, processes=1)
+    task = task_of(*TINY, f"generator.corpus=[{tmp_path / 'gone.jsonl'}]")
+    loader = Loader(task, Mix(task.config.data.train, task.open_source), processes=1)
     with pytest.raises(InputError, match="a loader process failed: .*gone.jsonl"):
         next(loader.steps([0], 0))
     loader.close()
@@ -164,9 +178,11 @@ def test_the_clock_completes_the_schedule_before_max_minutes(monkeypatch):
     assert rates[0] == schedule.config.learning_rate > rates[1] > rates[2] == 0
 
 
-def test_the_shipped_weights_fit_the_network():
-    model, weights = read_weights("shipped")
-    assert {name: array.shape for name, array in weights.items()} == FlatNetwork(model, 0).shapes
+@pytest.mark.parametrize("task", TASKS)
+def test_the_shipped_weights_fit_the_network(task):
+    model, weights = read_weights("shipped", task)
+    network = FlatNetwork(open_task(Config(task=task, model=model)))
+    assert {name: array.shape for name, array in weights.items()} == network.shapes
 
 
 def test_a_pickle_is_never_loaded(tmp_path):
@@ -176,5 +192,5 @@ def test_a_pickle_is_never_loaded(tmp_path):
 
     np.savez(tmp_path / "weights.npz", payload=np.array([Payload()]))
     with pytest.raises(InputError, match="damaged"):
-        read_weights(str(tmp_path))
+        read_weights(str(tmp_path), "structure")
     assert not (tmp_path / "ran").exists()

@@ -15,8 +15,10 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from tablegraph.cli import main
+from tablegraph.config import load_config
 from training_runs import arguments, checkpoints, finish, last_weights, start, wait_for_step
 
+pytestmark = pytest.mark.slow
 shares_the_unbroken_run = pytest.mark.xdist_group("unbroken")
 
 
@@ -43,6 +45,11 @@ def test_a_run_learns_logs_and_exports(unbroken, tmp_path):
     wanted = {"training/learning_rate", "speed/tables_per_second", "speed/padded_share", "data/repaired_boxes"}
     assert wanted | {"validation/exact", "validation/row_recall"} <= set(board.Tags()["scalars"])
     assert {"cells/0", "rows/0", "columns/0"} <= set(board.Tags()["images"])
+    assert {"validation/loss", "training/gradient_norm"} <= set(board.Tags()["scalars"])
+    assert b"max_steps: 60" in board.Tensors("config/text_summary")[0].tensor_proto.string_val[0]
+    weights = load_config(unbroken / "config.yaml").training.loss_weights
+    optimised = sum(weight * board.Scalars(f"loss/{name}")[-1].value for name, weight in weights.items())
+    assert losses[-1] == pytest.approx(optimised, rel=1e-4)
     metrics = json.loads((unbroken / "metrics.json").read_text())
     merits = zip(*(board.Scalars(f"validation/{name}") for name in ("adjacency_f1", "exact")), strict=True)
     assert metrics["validation"]["step"] == max((f1.value + exact.value, f1.step) for f1, exact in merits)[1]
