@@ -12,9 +12,8 @@ from pydantic import BeforeValidator, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from tablegraph_data.json_files import load_json, read_label_bytes, validate
-from tablegraph_data.labels import LABEL_VERSION
 from tablegraph_data.problems import require_version, unusable
-from tablegraph_data.table import Box, Cell, Table, Word
+from tablegraph_data.table import LABEL_VERSION, Box, Cell, Table, Word
 
 MAX_LINES = 20_000  # rows or columns
 Position = Annotated[int, Field(ge=0, lt=MAX_LINES)]

@@ -1,4 +1,4 @@
-"""Writes the one file format for results and labels. `label_schema` reads it."""
+"""The one file format for results and labels."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tablegraph_data.table import Box, Cell, Table, Word
+from tablegraph_data.table import LABEL_VERSION, Box, Cell, Table, Word
 
-LABEL_VERSION = 1
 BOX_DECIMALS = 2
 CONFIDENCE_DECIMALS = 4
 

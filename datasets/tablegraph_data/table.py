@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Box = tuple[float, float, float, float]  # x0, y0, x1, y1 from the top left
 Image = NDArray[np.uint8]  # [height, width], grey
 
+LABEL_VERSION = 1  # of the file format that holds tables
 MAX_WORDS = 50_000  # on a page or in a table
 
 
@@ -18,7 +19,7 @@ MAX_WORDS = 50_000  # on a page or in a table
 class Word:
     text: str
     box: Box
-    cell: int | None = None  # indexes Table.cells
+    cell: int | None = None  # indexes Table.cells; None for a word that does not belong to the table
     confidence: float = 1.0  # of the text
     page: int | None = None  # where that is not its table's, as in a joined table
 
@@ -69,6 +70,7 @@ class Example:
     table: Table
     origin: str = ""  # file and record, for messages
     repaired_boxes: int = 0  # word boxes that had to be clamped to the image
+    category: int | None = None  # as the TIES paper numbers its kinds of table, where the data says
 
 
 @dataclass

@@ -104,7 +104,7 @@ def _stored_examples(args: argparse.Namespace) -> tuple[int, Callable[[int], Exa
 
 def _predictor(args: argparse.Namespace) -> Callable[[Example], Table]:
     from tablegraph import Extractor
-    from tablegraph.evaluation.scoring import unlabelled_words
+    from tablegraph.evaluation.words import given_words
     from tablegraph.structure import StructureModel
     from tablegraph_data.table import Table
 
@@ -112,7 +112,7 @@ def _predictor(args: argparse.Namespace) -> Callable[[Example], Table]:
         extractor = Extractor(args.model)
         return lambda example: next(iter(extractor.extract(example.image, cropped=True)), Table())
     model = StructureModel(args.model)
-    return lambda example: model.predict(example.image, unlabelled_words(example.table))
+    return lambda example: model.predict(example.image, given_words(example.table))
 
 
 def _write_report(path: Path | None, page: bytes) -> None:

@@ -28,11 +28,6 @@ class CanonicalCell:
     text: str
     index: int  # into the cells of the table that it came from
 
-    @property
-    def characters(self) -> str:
-        """The text with the order of its words made irrelevant."""
-        return "".join(sorted(self.text))
-
 
 @dataclass(frozen=True, slots=True)
 class Grid:

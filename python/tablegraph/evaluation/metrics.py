@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from tablegraph.evaluation.canonical import EMPTY, Grid, canonicalise
 from tablegraph.evaluation.tree_distance import tree_similarity
-from tablegraph.evaluation.word_matching import predicted_cells_of_words
+from tablegraph.evaluation.words import predicted_cells_of_words
 from tablegraph.structure.relations import RELATIONS
 from tablegraph_data.table import Table
 
@@ -21,7 +21,7 @@ def adjacency_f1(truth: Table, predicted: Table) -> float:
 
 
 def exact_match(truth: Table, predicted: Table) -> float:
-    """1 if every cell with text has the right place, spans and characters, else 0."""
+    """1 if every cell with text has the right place, spans and text, else 0."""
     return _exact_match(canonicalise(truth), canonicalise(predicted))
 
 
@@ -65,7 +65,7 @@ def mean_scores(scores: Iterable[dict[str, float]]) -> dict[str, float]:
 
 
 def neighbour_pairs(grid: Grid) -> Counter[tuple[int, str, str]]:
-    characters = [cell.characters for cell in grid.cells]
+    texts = [cell.text for cell in grid.cells]
     pairs = {
         (axis, before, after)
         for axis, lines in enumerate((grid.owners, grid.owners.T))
@@ -73,7 +73,7 @@ def neighbour_pairs(grid: Grid) -> Counter[tuple[int, str, str]]:
         for before, after in pairwise(line[line != EMPTY].tolist())
         if before != after
     }
-    return Counter((axis, characters[before], characters[after]) for axis, before, after in pairs)
+    return Counter((axis, texts[before], texts[after]) for axis, before, after in pairs)
 
 
 def _adjacency_f1(truth: Grid, predicted: Grid) -> float:
@@ -84,7 +84,7 @@ def _adjacency_f1(truth: Grid, predicted: Grid) -> float:
 
 
 def _exact_match(truth: Grid, predicted: Grid) -> float:
-    true, found = ([(cell.rows, cell.columns, cell.characters) for cell in grid.cells] for grid in (truth, predicted))
+    true, found = ([(cell.rows, cell.columns, cell.text) for cell in grid.cells] for grid in (truth, predicted))
     return float(true == found)
 
 

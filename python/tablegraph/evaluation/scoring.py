@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import operator
 from array import array
 from bisect import insort
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from tablegraph.evaluation.figures import FigureCounts, count_figures
 from tablegraph.evaluation.metrics import clique_scores, table_scores
-from tablegraph.evaluation.word_matching import predicted_cells_of_words
+from tablegraph.evaluation.words import comparable, has_text
 from tablegraph.evaluation.wrong_cells import Verdicts, judge_cells, share_caught
-from tablegraph_data.table import Example, Table, Word
+from tablegraph_data.table import Example, Table
 
 WORST_KEPT = 20
+DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -23,32 +26,50 @@ class Outcome:
     verdicts: Verdicts
 
 
-def unlabelled_words(table: Table) -> list[Word]:
-    """The words as a model may see them."""
-    return [Word(word.text, word.box) for word in table.words]
-
-
-class Scoreboard:
-    """`with_cliques` adds the paper's scores, which presume that the model was given the label's words."""
-
-    def __init__(self, *, with_cliques: bool) -> None:
+class _Means:
+    def __init__(self) -> None:
         self.tables = 0
-        self.worst: list[Outcome] = []  # imperfect tables, the worst first
-        self._with_cliques = with_cliques
         self._sums: dict[str, float] = defaultdict(float)
-        self._confidences = array("d")
-        self._is_wrong = array("b")
 
-    def add(self, example: Example, predicted: Table) -> None:
-        truth = example.table
-        if not any(cell.text.strip() for cell in truth.cells):
-            truth, predicted = _with_numbers_as_text(truth, predicted)
-        scores = table_scores(truth, predicted)
-        if self._with_cliques:
-            scores |= clique_scores(truth, predicted)
+    def add(self, scores: dict[str, float]) -> None:
         self.tables += 1
         for name, score in scores.items():
             self._sums[name] += score
+
+    def summary(self) -> dict[str, float]:
+        return {"tables": self.tables} | {name: _share(total, self.tables) for name, total in self._sums.items()}
+
+
+class Scoreboard:
+    """With `with_cliques`, the model was given the label's words, and the paper's scores are added.
+
+    Without, the words were read from the pixels, and the rates of wrong figures are added instead.
+    """
+
+    def __init__(self, *, with_cliques: bool) -> None:
+        self.worst: list[Outcome] = []  # imperfect tables, the worst first
+        self._with_cliques = with_cliques
+        self._means = _Means()
+        self._means_by_category: dict[int, _Means] = defaultdict(_Means)
+        self._figures = FigureCounts(0, 0, 0)
+        self._confidences = array("d")
+        self._is_wrong = array("b")
+
+    @property
+    def tables(self) -> int:
+        return self._means.tables
+
+    def add(self, example: Example, predicted: Table) -> None:
+        if not self._with_cliques and has_text(example.table):
+            counts = count_figures(example.table, predicted)
+            self._figures = FigureCounts(*map(operator.add, self._figures, counts))
+        truth, predicted = comparable(example.table, predicted)
+        scores = table_scores(truth, predicted)
+        if self._with_cliques:
+            scores |= clique_scores(truth, predicted)
+        self._means.add(scores)
+        if example.category is not None:
+            self._means_by_category[example.category].add(scores)
 
         verdicts = judge_cells(truth, predicted)
         for index in verdicts.right | verdicts.wrong:
@@ -62,27 +83,25 @@ class Scoreboard:
             del self.worst[WORST_KEPT:]
 
     def summary(self) -> dict[str, float | None]:
-        """Means over the tables, then figures pooled over all their cells."""
+        """Means over the tables, then rates pooled over all their cells."""
         caught = share_caught(self._confidences, self._is_wrong)
-        return {
-            "tables": self.tables,
-            **{name: round(total / self.tables, 4) for name, total in self._sums.items()},
+        summary: dict[str, float | None] = {
+            **self._means.summary(),
             "cells": len(self._is_wrong),
             "wrong_cells": sum(self._is_wrong),
-            "wrong_cells_caught": None if caught is None else round(caught, 4),
+            "wrong_cells_caught": None if caught is None else round(caught, DECIMALS),
         }
+        if not self._with_cliques:
+            true, wrong, silent = self._figures
+            summary["figures"] = true
+            summary["figures_wrong"] = _share(wrong, true) if true else None
+            summary["figures_silent"] = _share(silent, true) if true else None
+        return summary
+
+    def by_category(self) -> dict[int, dict[str, float]]:
+        """The means over the tables of each category, for data that has categories."""
+        return {category: means.summary() for category, means in sorted(self._means_by_category.items())}
 
 
-def _with_numbers_as_text(truth: Table, predicted: Table) -> tuple[Table, Table]:
-    """Cells are known by their text, so where a label has none, each word's number stands in for it."""
-
-    def numbered(table: Table, cell_of_word: list[int | None]) -> Table:
-        texts: dict[int | None, str] = defaultdict(str)
-        for number, index in enumerate(cell_of_word):
-            texts[index] += f"#{number} "
-        return replace(table, cells=[replace(cell, text=texts[index]) for index, cell in enumerate(table.cells)])
-
-    return (
-        numbered(truth, [word.cell for word in truth.words]),
-        numbered(predicted, predicted_cells_of_words(truth, predicted)),
-    )
+def _share(part: float, whole: float) -> float:
+    return round(part / whole, DECIMALS)

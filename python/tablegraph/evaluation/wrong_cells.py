@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from tablegraph.alignment import pair_in_order
 from tablegraph.evaluation.canonical import CanonicalCell, Grid, canonicalise
-from tablegraph.evaluation.word_matching import predicted_cells_of_words
+from tablegraph.evaluation.words import predicted_cells_of_words
 from tablegraph_data.table import Table
 
 REVIEWED_SHARE = 0.05
@@ -71,6 +71,7 @@ def _cells_with_the_same_words(
     for number, (word, home) in enumerate(zip(truth.words, predicted_cells_of_words(truth, predicted), strict=True)):
         if word.cell in true_cells:
             true_words[word.cell].add(number)
+        if word.cell in true_cells or any(map(str.isalnum, word.text)):  # a stray dot need not show in the text
             found_words[home].add(number)
     true_cell_with = {frozenset(words): true_cells[index] for index, words in true_words.items()}
     return [
