@@ -71,7 +71,7 @@ def test_empty_lines_and_the_span_of_a_title_do_not_count():
 
 @pytest.mark.parametrize(
     ("first", "second", "same"),
-    [("1 – 2", "1-2", 1), ("“ﬁ”", '"fi"', 1), ("Tax . . . .", "Tax", 1), ("a b", "b a", 1), ("etc.", "etc", 0)],
+    [("1 – 2", "1-2", 1), ("“ﬁ”", '"fi"', 1), ("Tax . . . .", "Tax", 1), ("19.5", "91.5", 0), ("etc.", "etc", 0)],
 )
 def test_text_is_canonicalised(first, second, same):
     assert exact_match(Table([Cell(0, 0, text=first)]), Table([Cell(0, 0, text=second)])) == same
