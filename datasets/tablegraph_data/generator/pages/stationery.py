@@ -1,0 +1,225 @@
+"""The parts of business papers: letterheads, addresses, labelled values, totals, signatures and form fields."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tablegraph_data.generator.pages import figures, prose
+from tablegraph_data.generator.pages.area import Area, Block
+from tablegraph_data.generator.pages.pieces import (
+    BOTTOM,
+    CENTRE,
+    LEFT,
+    PAPER,
+    RIGHT,
+    TOP,
+    Piece,
+    beside,
+    blank,
+    spread,
+    stack,
+)
+
+_TITLES = ("INVOICE", "Invoice", "Tax Invoice", "Purchase Order", "STATEMENT", "Rechnung", "Facture", "Delivery Note")
+
+
+def _address_lines(area: Area) -> list[str]:
+    dice, wording = area.dice, area.house.wording
+    names = dice.pick(((wording.companies,), (wording.people,), (wording.companies, wording.people)))
+    return [
+        *map(dice.pick, names),
+        *dice.pick(wording.addresses),
+        *dice.sample(wording.contacts, dice.pick((0, 0, 1, 3))),
+    ]
+
+
+def address(area: Area, align: float = LEFT) -> Piece:
+    first, *others = _address_lines(area)
+    name = area.lines([first], area.dice.pick(("regular", "bold")))
+    return stack((name, area.lines(others, align=align)), area.line_gap, align)
+
+
+def parties(area: Area) -> Piece:
+    """Two or three addresses side by side under their headings, which look much like a table's header."""
+    dice = area.dice
+    form = dice.pick(("plain", "plain", "plain", "ruled", "barred", "panel"))
+    shade, gap, colon = dice.pick((PAPER, 50, 215, 235)), area.ems(0, 0.7), dice.pick(("", ":"))
+
+    def party(part: Area) -> Piece:
+        head = part.lines([part.house.writer.head_case(part.phrase(1, 2)) + colon], "bold")
+        if form == "barred":
+            head = head.padded(3, 2, 0, 2).aligned(part.width).filled(min(shade, 215))
+        return stack((head, *[part.rule()] * (form == "ruled"), address(part)), gap)
+
+    blocks: list[Block] = [party] * dice.pick((2, 2, 3))
+    if dice.chance(0.35):
+        blocks[-1] = labelled_values
+    if form == "panel":
+        blocks = [lambda part, block=block: part.panel(block, max(shade, 215)) for block in blocks]  # type: ignore[misc]
+    return area.columns(blocks, area.ems(1, 5))
+
+
+def _value(area: Area) -> str:
+    dice, writer, wording = area.dice, area.house.writer, area.house.wording
+    number = str(dice.between(1, 10 ** dice.between(2, 10)))
+    return dice.pick((writer.date(dice.between(0, 7)), number, number, dice.pick(wording.people), area.phrase()))
+
+
+def _pairs(area: Area, names: list[str], values: list[str], value_align: float) -> Piece:
+    """Names and values in two columns, maybe ruled."""
+    dice, faces = area.dice, area.dice.pick((("bold", "regular"), ("regular", "regular"), ("regular", "bold")))
+    half, gap = area.width * 6 // 10, area.em * dice.pick((0, 0, 0, 0.3, 0.7)) + max(0, area.line_gap)
+    left = stack((area.pen(faces[0]).line(name, half) for name in names), gap, dice.pick((LEFT, LEFT, RIGHT)))
+    right = stack((area.pen(faces[1]).line(value, half) for value in values), gap, value_align)
+    between = dice.pick(
+        (area.ems(0.6, 2), area.ems(2, 7), min(20 * area.em, area.width - left.width - right.width - 10))
+    )
+    whole = beside((left, right), max(area.em // 2, between))
+    ruling = dice.pick(("", "", "", "", "rows", "grid", "last"))
+    if ruling:
+        whole = whole.padded(4, int(gap) // 2 + 1, 4, int(gap) // 2 + 1)
+        ys = np.linspace(0, whole.height - 1, len(names) + 1).astype(int)
+        whole.image[ys[-2:] if ruling == "last" else ys] = area.house.rule_shade
+        if ruling == "grid":
+            whole.image[:, [0, left.width + 7, -1]] = area.house.rule_shade
+    return whole.within(area.width)
+
+
+def labelled_values(area: Area) -> Piece:
+    """Such as an invoice's number and dates. In columns they are tolerated; run together they are text."""
+    dice, colon = area.dice, area.dice.pick(("", ":", ":"))
+    names = [area.phrase(1, 2) + colon for _ in range(dice.between(2, 7))]
+    values = [_value(area) for _ in names]
+    if dice.chance(0.25):
+        return area.lines(
+            [f"{name} {value}" for name, value in zip(names, values, strict=True)], align=dice.pick((LEFT, RIGHT))
+        )
+    return _pairs(area, names, values, dice.pick((LEFT, LEFT, RIGHT))).tolerated()
+
+
+def particulars(area: Area) -> Piece:
+    """Blocks of labelled values side by side, as at the head of a payslip or a laboratory's report."""
+    dice = area.dice
+
+    def blocks(part: Area) -> Piece:
+        return part.columns(
+            [labelled_values] * (dice.pick((1, 2, 2, 3)) if part.width > 45 * part.em else 1), part.ems(1, 4)
+        )
+
+    if dice.chance(0.35):
+        return area.panel(blocks)
+    return stack((area.rule(), blocks(area), area.rule()), area.ems(0.3, 1)) if dice.chance(0.25) else blocks(area)
+
+
+def key_figures(area: Area) -> Piece:
+    """A row of values, each under its name, without rules."""
+    dice, align = area.dice, area.dice.pick((LEFT, CENTRE))
+    names, values = (
+        area.pen(dice.pick(("regular", "bold")), 0.9),
+        area.pen(dice.pick(("regular", "bold")), dice.pick((1, 1, 1.5))),
+    )
+    parts = [
+        stack((names.line(area.phrase(1, 2)), values.line(_value(area))), 2, align) for _ in range(dice.between(3, 5))
+    ]
+    return spread(parts, area.width).tolerated()
+
+
+def totals(area: Area) -> Piece:
+    """Sums that stand apart from their table, at the right, maybe beside a remark."""
+    dice, prices, colon = area.dice, area.house.numbers.prices(), area.dice.pick(("", ":"))
+    names = [area.phrase(1, 2) + colon for _ in range(dice.between(1, 5))]
+    is_narrow = area.width < 35 * area.em
+    sums = _pairs(
+        area.sized(area.width * (1 if is_narrow else 0.45)), names, [prices() for _ in names], RIGHT
+    ).tolerated()
+    if is_narrow or dice.chance(0.7):
+        return sums.aligned(area.width, RIGHT)
+    remark = dice.pick((prose.remark, prose.small_print, figures.barcode))(area.sized(area.width * 0.45))
+    return spread((remark.padded(0, area.ems(0.7, 2), 0, 0), sums), area.width)
+
+
+def letterhead(area: Area) -> Piece:
+    dice, half = area.dice, area.sized(area.width * 0.48)
+    name = half.pen(dice.pick(("bold", "regular")), dice.pick((1.4, 1.8, 2.4))).line(dice.pick(_TITLES), half.width)
+    if dice.chance(0.2):
+        head = stack((figures.logo(half), address(area.scaled(0.9), CENTRE)), 3, CENTRE).aligned(area.width, CENTRE)
+    else:
+        left = dice.sample((figures.logo(half), address(half)), dice.between(1, 2))
+        right = [name, dice.pick((labelled_values, figures.barcode, lambda part: address(part, RIGHT)))(half)]
+        sides = [stack(left, area.em), stack(dice.pick((right, right[:1], right[1:])), area.em, RIGHT)]
+        head = spread(sides[:: dice.pick((1, 1, 1, -1))], area.width, dice.pick((TOP, TOP, CENTRE)))
+    if dice.chance(0.15):
+        return area.panel(lambda _: head, dice.pick((50, 90, 220, PAPER)))
+    return stack((head, area.rule()), area.ems(0.3, 1)) if dice.chance(0.3) else head
+
+
+def imprint(area: Area) -> Piece:
+    """The columns of small print at the foot of a letter."""
+    small, count = area.scaled(0.78), area.dice.between(2, 4)
+    columns = small.columns([lambda part: part.lines(_address_lines(part)[:4])] * count, area.em)
+    return stack((area.rule(), columns), 4) if area.dice.chance(0.6) else columns
+
+
+def signatures(area: Area) -> Piece:
+    dice, align, count = area.dice, area.dice.pick((LEFT, CENTRE)), area.dice.pick((1, 2, 2, 3))
+    part = area.sized(min(area.width / count - 2 * area.em, area.ems(12, 20)))
+    lines, is_signed = dice.between(1, 3), dice.chance(0.5)
+
+    def signature() -> Piece:
+        above = figures.scribble(part) if is_signed else blank(1, 2 * area.em)
+        return stack(
+            (above, blank(part.width, 1, 0), part.lines([part.phrase() for _ in range(lines)], align=align)), 2, align
+        )
+
+    return spread([signature() for _ in range(count)], area.width, BOTTOM)
+
+
+def blanks(area: Area) -> Piece:
+    """Lines to write on, each after its name."""
+    dice, pen = area.dice, area.pen()
+
+    def field(part: Area) -> Piece:
+        name = pen.line(part.phrase() + ":", part.width * 2 // 3)
+        return beside((name, blank(part.width - name.width - 4, 1, 0)), 4, 0.85)
+
+    rows = [area.columns([field] * dice.pick((1, 1, 2, 2, 3)), area.em) for _ in range(dice.between(2, 7))]
+    return stack(rows, area.ems(0.5, 1.4))
+
+
+def choices(area: Area) -> Piece:
+    """A question over check boxes."""
+    dice, box = area.dice, blank(area.em * 0.7, area.em * 0.7).framed()
+
+    def option(part: Area) -> Piece:
+        return beside((box, part.pen().line(part.phrase(), part.width - 2 * part.em)), part.em / 2, CENTRE)
+
+    count = dice.between(1, 4)
+    rows = stack((area.columns([option] * count, area.em) for _ in range(dice.between(1, 4))), area.ems(0.1, 0.6))
+    return stack((prose.remark(area), rows.tolerated() if count > 1 else rows), area.em / 2)
+
+
+def boxed_fields(area: Area) -> Piece:
+    """A form's boxes, each with its name in a corner, in rows that do not line up."""
+    dice, small, filled_share, rows = area.dice, area.pen(scale=0.78), area.dice.pick((0, 0.8, 1)), []
+    for _ in range(dice.between(2, 7)):
+        row = blank(area.width - 2, area.ems(2.7, 3.4))
+        edges = [0, *sorted(dice.sample(range(2, 11, 2), dice.between(0, 4))), 12]
+        for start, stop in zip(edges, edges[1:], strict=False):
+            left, room = row.width * start // 12, row.width * (stop - start) // 12 - 8
+            row.put(small.line(area.phrase(), room), left + 3, 0)
+            if dice.chance(filled_share):
+                row.put(value := area.pen().line(_value(area), room), left + 5, row.height - value.height)
+            row.image[:, left] = 0 if start else PAPER
+        rows.append(row.framed())
+    return stack(rows, -1).tolerated()
+
+
+def contents(area: Area) -> Piece:
+    """Headings with their page numbers."""
+    dice, leader, rows = area.dice, area.dice.pick((". ", ".", " ")), []
+    for number in range(max(3, min(dice.between(8, 35), area.height // (2 * area.em)))):
+        depth = dice.pick((0, 1, 1))
+        pen = area.pen("regular" if depth else "bold")
+        text = f"{'     ' * depth}{number // 3 + 1}.{number % 3}   {area.phrase(1, 5)} {leader * (area.width // 2)}"
+        rows.append(spread((pen.line(text, area.width - 3 * area.em), pen.line(str(3 * number + 1))), area.width))
+    return stack(rows, area.ems(0, 0.6)).tolerated()

@@ -1,0 +1,151 @@
+"""A generated table as a piece of a page: fitted to its area, and labelled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
+
+import numpy as np
+
+from tablegraph_data.generator.conventions import settle
+from tablegraph_data.generator.draft import Draft
+from tablegraph_data.generator.generate import _label as label_table
+from tablegraph_data.generator.layout import Layout, lay_out
+from tablegraph_data.generator.look import Look, choose_look
+from tablegraph_data.generator.pages import drafts
+from tablegraph_data.generator.pages.area import Area
+from tablegraph_data.generator.pages.pieces import CENTRE, LEFT, RIGHT, Label, Piece
+from tablegraph_data.generator.painting import Painting, paint
+from tablegraph_data.generator.styles import STYLES
+from tablegraph_data.table import Box, Table, Word
+
+Content = Callable[[Area, int], Draft]  # takes the number of rows under the header
+
+_NOT_FOR_PAGES = ("contents", "form", "strip", "spreadsheet")  # doubtful as tables, so pages make and label their own
+_MOST_SHRINKING = 1.12  # a table that is wider than this, in widths of its area, loses columns
+
+
+def table(
+    area: Area, content: Content | None = None, rows: int | None = None, wide_share: float = 0.55, tall: bool = False
+) -> Piece:
+    """A table without caption or notes, trimmed to its ink.
+
+    Args:
+        content: Drafts the table; by default its style does.
+        rows: About how many rows it has under its header; by default what the style gives.
+        wide_share: The chance that it is stretched to the area's width.
+        tall: Whether upright rules run on through an empty space under the rows, as in many invoices.
+    """
+    dice = area.dice
+    style, look = _style_and_look(area)
+    fitting = max(1, int(area.height / (look.size * (look.leading + look.row_gap))) - 1)
+    rows = rows and min(rows, fitting)
+    draft = content(area, rows or min(fitting, dice.between(2, 12))) if content else _draft(area, style, rows)
+    drafts.cut_rows(draft, draft.header_rows + (rows if rows and not content else fitting + 3))
+    is_wide = dice.chance(wide_share)
+    if is_wide and dice.chance(0.8):  # text uses the room that there is before it wraps
+        look.text_width = max(look.text_width, 0.8 * area.width / look.size / draft.cols, 14)
+    layout = _fitted(area, draft, look)
+    if is_wide:
+        _widen(area, draft, look, layout)
+    if tall and look.ruling.columns == "all" and look.ruling.frame:
+        _lengthen(draft, layout, round(max(0, area.height - layout.ys[-1]) * dice.uniform(0.4, 1)))
+    painting = paint(dice, draft, look, layout, clean=True, worn=dice.chance(0.04))
+    piece = Piece(painting.image)
+    box = np.array([piece.ink_box()], np.float64)
+    boxes = np.concatenate([box, painting.ink_boxes, painting.entry_boxes]).clip(box[0, [0, 1] * 2], box[0, [2, 3] * 2])
+    piece.labels = [Label(boxes, partial(_finish, draft, painting, look.right_to_left))]
+    return piece.trimmed().within(area.width)
+
+
+def _finish(draft: Draft, painting: Painting, mirrored: bool, boxes: list[Box]) -> Table:
+    words = [Word(word.stamp.text, box, word.entry) for word, box in zip(painting.words, boxes[1:], strict=False)]
+    labelled = label_table(draft, painting.spans, words, boxes[1 + len(words) :], mirrored)
+    labelled.box = boxes[0]
+    return labelled
+
+
+def _style_and_look(area: Area) -> tuple[str, Look]:
+    """The tables of one page mostly look alike."""
+    dice, house = area.dice, area.house
+    if house.looks and dice.chance(0.85):
+        name = next(iter(house.looks))
+    else:
+        mix = {name: weight for name, weight in house.stock.config.styles.items() if name not in _NOT_FOR_PAGES}
+        is_free = any(mix.values()) and (not house.table_styles or dice.chance(0.25))
+        name = dice.weighted(mix) if is_free else dice.pick(house.table_styles or ("office",))
+    if name not in house.looks:
+        look = house.looks[name] = choose_look(dice, STYLES[name].traits, STYLES[name].stray_share)
+        look.size = area.scaled(dice.pick((1, 1, 1, 0.92, 0.85))).em
+        if not look.right_to_left and dice.chance(0.8):
+            look.font = house.font
+    return name, replace(house.looks[name], size=min(house.looks[name].size, area.em))
+
+
+def _draft(area: Area, name: str, rows: int | None) -> Draft:
+    dice, stock, style = area.dice, area.house.stock, STYLES[name]
+    from_corpus = stock.corpus and style.takes_corpus and dice.chance(stock.config.corpus_share)
+    draft = stock.corpus.draft(dice) if stock.corpus and from_corpus else style.content(dice)
+    if draft.cols < 2 or draft.rows < 2 or sum(bool(entry.text) for entry in draft.entries) < 4:
+        return drafts.records(area, rows or 3)
+    drafts.drop_title(draft)
+    if rows:
+        drafts.repeat_body(draft, draft.header_rows + rows)
+    return draft
+
+
+def _fitted(area: Area, draft: Draft, look: Look) -> Layout:
+    """Lay the table out, and again with less space, fewer columns or fewer rows until it fits."""
+    dice, house = area.dice, area.house
+    family = house.family if look.font == house.font else dice.pick(house.stock.families[look.font])
+    if area.width < 5 * look.size * draft.cols + 10 * look.size:
+        _tighten(area, draft, look)
+    if draft.cols > (most := max(2, int(area.width / look.size / 3.3) - 1)):
+        drafts.cut_columns(draft, most)
+    settle(draft, look)
+    while True:
+        layout = lay_out(dice, draft, look, family)
+        shape = draft.rows, draft.cols, look.stretch + look.stub_stretch
+        if layout.xs[-1] > _MOST_SHRINKING * area.width:
+            slack = (look.stretch * min(4, draft.cols) + look.stub_stretch) * look.size
+            drafts.cut_columns(draft, max(2, sum(x <= area.width + slack for x in layout.xs) - 1))
+            _tighten(area, draft, look)
+        drafts.cut_rows(draft, max(2, sum(y <= area.height for y in layout.ys) - 1))
+        if shape == (draft.rows, draft.cols, look.stretch + look.stub_stretch):
+            return layout
+
+
+def _tighten(area: Area, draft: Draft, look: Look) -> None:
+    look.stretch = look.stub_stretch = 0
+    look.column_gap, look.uneven = min(look.column_gap, 1.3), min(look.uneven, 0.6)
+    look.text_width = min(look.text_width, max(11, 1.3 * area.width / look.size / draft.cols))
+
+
+def _widen(area: Area, draft: Draft, look: Look, layout: Layout) -> None:
+    """Share the spare width out among the columns, as a word processor does."""
+    dice, spare = area.dice, area.width - layout.xs[-1] - 2
+    if spare <= 0:
+        return
+    widths = np.diff(layout.xs)
+    weights = dice.pick((np.ones(draft.cols), widths, widths**3.0, widths.max() * 1.2 - widths))
+    moves = [0, *accumulate(int(spare * weight / weights.sum()) for weight in weights)]
+    names = [look.stub_align, *(look.number_align if numeric else look.text_align for numeric in layout.numeric[1:])]
+    aligns = [{"left": LEFT, "centre": CENTRE, "point": CENTRE}.get(name, RIGHT) for name in names]
+    shifts = [round(moves[col] + align * (moves[col + 1] - moves[col])) for col, align in enumerate(aligns)]
+    by_entry = [
+        (shifts[entry.col] + shifts[entry.col + entry.colspan - 1]) // 2 if entry.col else shifts[0]
+        for entry in draft.entries
+    ]
+    layout.words = [word._replace(x=word.x + by_entry[word.entry]) for word in layout.words]
+    layout.xs = [x + move for x, move in zip(layout.xs, moves, strict=True)]
+    layout.lefts = [left + shift for left, shift in zip(layout.lefts, shifts, strict=True)]
+    layout.rights = [right + shift for right, shift in zip(layout.rights, shifts, strict=True)]
+
+
+def _lengthen(draft: Draft, layout: Layout, extra: int) -> None:
+    """Open an empty space above the totals, or else under the last row."""
+    row = max(draft.group_starts) if draft.totals and draft.group_starts else draft.rows
+    layout.ys = [y + extra * (index >= row) for index, y in enumerate(layout.ys)]
+    layout.words = [word._replace(y=word.y + extra * (draft.entries[word.entry].row >= row)) for word in layout.words]
