@@ -14,6 +14,8 @@ from tablegraph_data.generator.text import BULLETS
 _LONG_WORD = re.compile(r"\b([^\W\d]{4,5})([^\W\d]{4,})")
 _LETTERS = re.compile(r"[^\W\d_]{3}|[\u0590-\u06ff\u3040-\ud7ff]{2}")
 _SCRIPTS = re.compile("[\ue000-\ue1ff]+")  # raised and lowered characters
+_LONGEST_TURNED = 48  # characters
+_LEAST_TURNED_ROOM = 8  # ems
 _SHARE_BEFORE = {"left": 0, "top": 0, "centre": 0.5, "middle": 0.5, "point": 0.5}  # else all spare room is before
 
 
@@ -54,6 +56,7 @@ class Typesetter:
             if is_small
             else self.faces[look.head_face]
         )
+        self.faces["small"] = load_face(family["regular"], look.size, False, small=look.size > 12)
         self.space = round(self.faces["regular"].space * look.word_space)
         self.leading = round(look.leading * look.size)
         self.numeric = self._numeric_columns()
@@ -88,7 +91,8 @@ class Typesetter:
             name = look.total_face
         else:
             name = "regular" if entry.col else look.stub_face
-        turned = is_leaf and look.turned_heads and 2 < len(text) < 26
+        is_group = not is_head and entry.col == 0 and entry.rowspan > 2
+        turned = (look.turned_heads if is_leaf else is_group and look.turned_groups) and 2 < len(text) < _LONGEST_TURNED
         if turned:
             text = text.replace("\n", " ")
         elif is_leaf and look.hyphenated_heads:
@@ -96,12 +100,20 @@ class Typesetter:
         if look.scripts_apart:
             text = _SCRIPTS.sub(r" \g<0> ", text)
         face = self.faces[name]
-        paragraphs = [[face.stamp(word) for word in paragraph.split()] for paragraph in text.splitlines()]
+        first, *others = text.splitlines() or [""]
+        faces = [face] * (1 + len(others))
+        if others and name == "regular":
+            faces = [self.faces[look.lead_face or name], *[self.faces[look.detail_face or name]] * len(others)]
+        paragraphs = [list(map(f.stamp, part.split())) for f, part in zip(faces, [first, *others], strict=True) if part]
         align = _SHARE_BEFORE.get(self._align(entry, is_head), 1)
-        valign = 1 if turned else _SHARE_BEFORE.get(self._valign(entry, is_head), 1)
-        indent = 0 if align else round(entry.indent * look.indent * look.size)
+        valign = 1 if turned and is_head else _SHARE_BEFORE.get(self._valign(entry, is_head), 1)
+        indent = 0 if align or turned else round(entry.indent * look.indent * look.size)
         width = indent + max(map(self._width, paragraphs), default=0)
-        return Block(entry, face, paragraphs, indent, width, is_head, turned, align, valign)
+        block = Block(entry, face, paragraphs, indent, width, is_head, turned, align, valign)
+        if turned:  # its lines become its width, so they are settled before the columns are
+            self.wrap(block, self.width_within(block, max(look.head_width, _LEAST_TURNED_ROOM) * look.size))
+            block.width, block.height = len(block.lines) * face.height, max(line.width for line in block.lines)
+        return block
 
     def _align(self, entry: Entry, is_head: bool) -> str:
         look, column = self.look, self.column_aligns[entry.col]
@@ -118,7 +130,9 @@ class Typesetter:
             return look.total_align
         if not is_head or look.head_align == "column":
             return column
-        if look.ruling.columns == "all" or (look.head_align == "centre" and (entry.col or look.size % 3 == 0)):
+        if look.free_heads or look.ruling.columns == "all":
+            return look.head_align
+        if look.head_align == "centre" and (entry.col or look.size % 3 == 0):
             return look.head_align
         return column
 
@@ -156,11 +170,11 @@ class Typesetter:
         return min(block.width, max(int(limit), block.indent + longest))
 
     def wrap(self, block: Block, room: int) -> None:
-        if block.turned or (block.width <= room and len(block.paragraphs) == 1):
+        if block.width <= room and len(block.paragraphs) == 1:
             block.lines = [
                 SetLine(block.paragraphs[0], block.indent, block.width, 0, False, self.tab(block.paragraphs[0]))
             ]
-            block.height = block.width if block.turned else self.leading
+            block.height = self.leading
             return
         spaced = not (block.is_head or self.numeric[block.entry.col])
         top, paragraph_gap = 0, round(self.look.paragraph_gap * self.look.size) * spaced

@@ -18,13 +18,19 @@ def head_rule_row(draft: Draft, look: Look) -> int:
 def settle(draft: Draft, look: Look) -> None:
     """Fit the spans to the look, and the look to the content where it would hide the structure."""
     ruling = look.ruling
-    if min(abs(look.rule_shade - fill) for fill in (look.body_fill, look.head_fill)) < 25:
+    if min(abs(look.rule_shade - fill) for fill in (look.body_fill, look.head_fill)) < 15:
         look.rule_shade = 130
     has_groups = any(entry.rowspan > 1 and entry.row >= draft.header_rows for entry in draft.entries)
     if has_groups or (ruling.rows == "all" and ruling.columns):
         look.leader = ""
     if look.leader:
         look.stub_align, look.text_align, look.body_valign = "left", "left", "bottom"
+    if look.tight_heads and ruling.columns != "all":
+        look.stretch = look.uneven = look.cell_slack = 0
+        look.equal_columns, look.heads_wrap_early, look.head_width = False, False, max(look.head_width, 7)
+    else:
+        look.tight_heads = False
+    look.turned_groups = look.turned_groups and look.group_valign == "middle"
     if look.merges or ruling.levels != "full":
         _merge_header(draft, look)
     has_lone_head = any(e.col and e.colspan == 1 < e.rowspan and e.row < draft.header_rows for e in draft.entries)

@@ -45,6 +45,7 @@ class Draft:
     panels: set[int] = field(default_factory=set)  # rows that hold only a title over the value columns
     totals: set[int] = field(default_factory=set)
     group_starts: set[int] = field(default_factory=set)
+    sums_corner: tuple[int, int] | None = None  # the first row and column of sums that use only the last columns
 
     def add_row(self, texts: list[str], indent: int = 0) -> None:
         row = self.rows

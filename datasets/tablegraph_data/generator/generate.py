@@ -9,12 +9,13 @@ from tablegraph_data.generator.conventions import compact, settle
 from tablegraph_data.generator.corpus import Corpus
 from tablegraph_data.generator.dice import Dice
 from tablegraph_data.generator.draft import Draft, plain
-from tablegraph_data.generator.fonts import find_families
+from tablegraph_data.generator.fonts import Family, find_families
 from tablegraph_data.generator.layout import lay_out
 from tablegraph_data.generator.look import choose_look
-from tablegraph_data.generator.painting import paint
+from tablegraph_data.generator.painting import Painting, paint
 from tablegraph_data.generator.settings import GeneratorConfig
 from tablegraph_data.generator.styles import STYLES
+from tablegraph_data.generator.surroundings import surround
 from tablegraph_data.table import Box, Cell, Example, Table, Word
 
 _WORD_BOXES = {"tight": 0.4, "line": 0.3, "ocr": 0.3}
@@ -40,10 +41,15 @@ class Generator:
         look.size = round(look.size * config.scale)
         settle(draft, look)
         own_font = self.families["own"] and dice.chance(_OWN_FONT_SHARE)
-        layout = lay_out(dice, draft, look, dice.pick(self.families["own" if own_font else look.font]))
+        family = dice.pick(self.families["own" if own_font else look.font])
+        layout = lay_out(dice, draft, look, family)
 
         scanned = not style.clean and dice.chance(config.scan_share)
-        painting = paint(dice, draft, look, layout, style.clean, worn=scanned and dice.chance(0.2))
+        surrounded = not style.clean and dice.chance(config.surrounded_share)
+        painting = paint(dice, draft, look, layout, style.clean or surrounded, worn=scanned and dice.chance(0.2))
+        labels: list[tuple[str, int | None]] = [(word.stamp.text, word.entry) for word in painting.words]
+        if surrounded:
+            labels += [(text, None) for text in _surround(dice, painting, family, look.size)]
         kind = dice.weighted(_WORD_BOXES) if config.word_boxes == "mixed" else config.word_boxes
         boxes = painting.line_boxes if kind == "line" else painting.ink_boxes
         if kind == "ocr":
@@ -56,7 +62,7 @@ class Generator:
             image = degradation.scan(dice, image, look.is_black_on_white)
 
         corners = list(map(tuple, boxes.astype(float).clip(0, image.shape[::-1] * 2).round(2).tolist()))
-        words = [Word(word.stamp.text, box, word.entry) for word, box in zip(painting.words, corners, strict=False)]
+        words = [Word(text, box, entry) for (text, entry), box in zip(labels, corners, strict=False)]
         entry_boxes = corners[len(words) :]
         if not style.clean and dice.chance(config.ocr_fault_share):
             for fault, share in ocr_faults.FAULTS.items():
@@ -64,6 +70,17 @@ class Generator:
                     words = fault(dice, words)
         table = _label(draft, painting.spans, words, entry_boxes, look.right_to_left)
         return Example(image, table, origin=f"synthetic {name}, seed {seed}")
+
+
+def _surround(dice: Dice, painting: Painting, family: Family, em: int) -> list[str]:
+    """Set text around the table in `painting`, add its boxes to those of the words, and return its words."""
+    left, top, right, bottom = painting.table_box
+    around = surround(dice, painting.image, (left, top - em // 8, right, bottom + em // 8), family, em)
+    shift = np.array(around.shift * 2, np.float32)
+    painting.image, painting.entry_boxes = around.image, painting.entry_boxes + shift
+    painting.ink_boxes = np.concatenate([painting.ink_boxes + shift, around.ink_boxes])
+    painting.line_boxes = np.concatenate([painting.line_boxes + shift, around.line_boxes])
+    return around.texts
 
 
 def _label(

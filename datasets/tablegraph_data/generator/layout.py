@@ -54,7 +54,7 @@ class _Arranger:
         rights = list(accumulate(gap + width for gap, width in zip(gaps, widths, strict=False)))
         lefts = [right - width for right, width in zip(rights, widths, strict=True)]
         xs = [0, *(left - gap // 2 for left, gap in zip(lefts[1:], gaps[1:], strict=False)), rights[-1] + gaps[-1]]
-        for block in self.blocks:
+        for block in (block for block in self.blocks if not block.turned):
             room = rights[block.entry.col + block.entry.colspan - 1] - lefts[block.entry.col]
             if self.look.heads_wrap_early if block.is_head else self.look.text_wraps_early:
                 room = min(room, self.setter.width_within(block, max(4 * self.em, self._limit(block))))
@@ -78,6 +78,8 @@ class _Arranger:
         if look.ruling.columns == "all":
             return [gap // 2, *[gap] * (draft.cols - 1), gap // 2]
         gap = max(gap, round(1.7 * self.setter.space))  # only a gap wider than a space parts unruled columns
+        if look.tight_heads:
+            gap = round(self.dice.uniform(1, 1.5) * self.setter.space)
         edge = gap // 2 if "l" in look.ruling.frame or look.size % 2 else 2
         gaps = [edge, *(gap + round(self.dice.random() * look.uneven * self.em) for _ in range(1, draft.cols)), edge]
         for col in {entry.col for entry in draft.entries if entry.colspan > 1 and entry.row < draft.header_rows} - {0}:
@@ -103,22 +105,29 @@ class _Arranger:
         for block in self.blocks:
             col = block.entry.col
             if block.entry.colspan == 1:
-                width = block.face.height if block.turned else setter.width_within(block, self._limit(block))
+                width = block.width if block.turned else setter.width_within(block, self._limit(block))
                 if setter.column_aligns[col].startswith("point") and width == block.width and not block.is_head:
                     width = max(width, self._find_point(block))
+                if look.tight_heads and not block.is_head:
+                    width += self.em  # so that the body shows where the columns part
                 widths[col] = max(widths[col], width)
         if look.equal_columns:
             widest = max((width for width, numeric in zip(widths, self.numeric, strict=True) if numeric), default=0)
             widths = [min(widest, 2 * width) if self.numeric[col] else width for col, width in enumerate(widths)]
         if look.stretches_cells or look.ruling.columns == "all":
             widths = [width + self._stretch() for width in widths]
+        if len(widths) < 9:
+            texts = [0 if numeric else width for width, numeric in zip(widths, self.numeric, strict=True)]
+            widths = [width + round(self.dice.random() * look.cell_slack * self.em) for width in widths]
+            widths[texts.index(max(texts))] += round(look.text_stretch * self.em)
         if len(widths) < 9 and self.numeric[1:2] == [True] and look.stub_align == "left":
             widths[0] += round(look.stub_stretch * self.em)
         for block in self.blocks:
             col, span = block.entry.col, block.entry.colspan
             if span > 1:
                 room = sum(widths[col : col + span]) + sum(gaps[col + 1 : col + span])
-                lack = setter.width_within(block, max(room, self._limit(block) / 2)) - room
+                limit = block.width if block.turned else max(room, self._limit(block) / 2)
+                lack = setter.width_within(block, limit) - room
                 if lack > 0:
                     widths[col : col + span] = [width - (-lack // span) for width in widths[col : col + span]]
         return widths
@@ -153,7 +162,8 @@ class _Arranger:
         if look.ruling.rows == "all":
             gap = ruled_gap
         elif any(len(block.lines) > 1 for block in self.blocks if block.entry.col and not block.is_head):
-            unclear = look.body_valign == "middle" or look.paragraph_gap
+            is_stacked = any(len(b.paragraphs) > 1 for b in self.blocks if not b.entry.col and not b.is_head)
+            unclear = look.body_valign == "middle" or look.paragraph_gap or is_stacked
             gap = max(gap, round((0.3 + look.paragraph_gap) * em) if unclear else 0)
         above, below = [gap // 2] * draft.rows, [gap - gap // 2] * draft.rows
         head_gap = max(min(gap, em), ruled_gap, round(0.3 * em))
@@ -178,10 +188,12 @@ class _Arranger:
         block, look = self.blocks[index], self.look
         col, face = block.entry.col, block.face
         if block.turned:
-            y = top + block.height
-            for stamp in block.lines[0].stamps:
-                words.append(Placed(stamp, (left + right - face.height) // 2, y - stamp.width, index, True))
-                y -= stamp.width + self.setter.space
+            for number, line in enumerate(block.lines):
+                across = (left + right - block.width) // 2 + number * face.height
+                y = top + block.height - (block.height - line.width) // 2 * (look.head_align == "centre")
+                for stamp in line.stamps:
+                    words.append(Placed(stamp, across, y - stamp.width, index, True))
+                    y -= stamp.width + self.setter.space
             return
         top += round(self.setter.leading / 2 + 0.3 * self.em) - face.baseline
         for stamps, indent, width, line_top, full, tab in block.lines:

@@ -62,13 +62,14 @@ class Look:
     ruling: Ruling = _usually(
         *PARTIAL_RULINGS, *[GRID] * 5, OPEN_GRID, GROUP_GRID, BARE_COLUMNS, BOOK, LEDGER, UNDERLINED
     )
-    rule_shade: int = _usually(0, 0, 0, 0, 40, 90, 150, 200)
+    rule_shade: int = _usually(0, 0, 0, 0, 40, 90, 150, 200, 228)
     rule_weight: float = _usually(1, 1, 1, 1, 2)
     open_stub: bool = _one_in(12)  # the rules between rows leave out the stub
     rule_pattern: str = _usually(*["solid"] * 18, "dashed", "dotted")
     major_rules: str = _usually("thin", "thin", "thin", "thin", "thick", "thick", "double")  # frame and header
     total_rules: str = _usually("", "", "full", "values")
     unit_under_rule: bool = _one_in(2)
+    open_sums: bool = _one_in(2)  # the rules leave out the blank corner beside an invoice's sums
     merges: bool = _usually(*[True] * 5, False)  # or else full rules run through blank slots beside a label
 
     font: str = _usually("serif", "serif", "serif", "sans", "sans", "sans", "sans", "narrow", "wide", "mono")
@@ -78,10 +79,13 @@ class Look:
     head_face: str = _usually("bold", "bold", "bold", "regular", "regular", "italic")
     stub_face: str = _usually(*["regular"] * 10, "bold", "italic")
     section_face: str = _usually("bold", "bold", "regular", "regular", "italic")
+    lead_face: str = _usually(*[""] * 11, "bold")  # of the first of a body cell's paragraphs
+    detail_face: str = _usually(*[""] * 10, "small", "italic")  # of the others
     total_face: str = _usually("bold", "regular")
     word_space: float = _usually(1, 1, 1, 1, 1, 1.2, 1.5)  # times the font's own
 
     head_align: str = _usually("centre", "centre", "column", "column", "left")
+    free_heads: bool = _one_in(8)  # heads keep their alignment even where no rule ties them to their column
     spanner_align: str = _usually(*["centre"] * 6, "left")
     stub_align: str = _usually(*["left"] * 24, "centre", "centre", "centre", "right")
     text_align: str = _usually("left", "left", "left", "left", "centre")
@@ -95,6 +99,7 @@ class Look:
     body_valign: str = _usually("top", "top", "top", "middle", "middle", "bottom")
     group_valign: str = _usually("top", "middle")
     turned_heads: bool = _one_in(50)
+    turned_groups: bool = _one_in(12)  # the labels of groups of rows
     hyphenated_heads: bool = _one_in(25)
     right_to_left: bool = _usually(False)
 
@@ -104,12 +109,15 @@ class Look:
     group_gap: float = _usually(0, 0, 0, 0.5, 1.2)
     paragraph_gap: float = _usually(0, 0, 0, 0.3, 0.7)
     column_gap: float = _usually(0.6, 0.8, 1, 1.3, 1.7, 2.3, 3.2)
+    tight_heads: bool = _one_in(20)  # neighbouring heads stand one space apart
     head_gap: float = _usually(0, 0, 0, 0.3, 0.9)
     spanner_gap: float = _usually(0, 0, 0.6, 1.5)  # before each group of columns
     uneven: float = _usually(0, 0, 0, 0, 0.6, 1.5, 4)  # the most that chance adds to a gap
     stretch: float = _usually(0, 0, 0, 0, 0, 1, 2, 3, 4, 7, 11)  # added to each column
     stretches_cells: bool = _one_in(4)  # or else the gaps between them
     stub_stretch: float = _usually(0, 0, 0, 0, 2, 6, 14)
+    text_stretch: float = _usually(*[0] * 8, 4, 12)  # added to the widest column of text
+    cell_slack: float = _usually(0, 0, 0, 0, 0, 2, 6)  # the most that chance adds to a column's width
     equal_columns: bool = _one_in(2)
     text_width: float = _usually(7, 9, 11, 13, 15, 17, 20, 23, 28)  # beyond which body text wraps
     head_width: float = _usually(0, 0, 4, 5, 7, 10, 16)  # to which a head may widen its column

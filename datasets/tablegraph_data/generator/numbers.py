@@ -98,4 +98,4 @@ class Numbers:
         return lambda: mark if dice.chance(share) else other
 
 
-CURRENCY_FORMS = ("{}", "{}", "${}", "${}", "$ {}", "€ {}", "{} €", "£{}", "{} USD", "Rs. {}")
+CURRENCY_FORMS = ("{}", "{}", "${}", "${}", "$ {}", "€ {}", "{} €", "£{}", "{} USD", "Rs. {}", "CHF {}", "€{}")

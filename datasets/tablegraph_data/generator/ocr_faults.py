@@ -47,6 +47,9 @@ def paragraphs(dice: Dice, words: list[Word]) -> list[Word]:
     result = []
     for cell, group in groupby(words, lambda word: word.cell):
         members = list(group)
+        if cell is None:
+            result += members
+            continue
         lefts, tops, rights, bottoms = zip(*(word.box for word in members), strict=True)
         box = min(lefts), min(tops), max(rights), max(bottoms)
         result.append(Word(" ".join(word.text for word in members), box, cell))

@@ -29,6 +29,7 @@ class Painting:
     line_boxes: NDArray[np.float32]  # as a PDF gives them: the word's advance by the font's height
     entry_boxes: NDArray[np.float32]  # [entry, 4]
     spans: list[tuple[range, range]]  # each entry's rows and columns, as they are to be labelled
+    table_box: tuple[int, int, int, int]  # with its frame and any blank rows
 
 
 def paint(dice: Dice, draft: Draft, look: Look, layout: Layout, clean: bool, worn: bool) -> Painting:
@@ -65,7 +66,8 @@ def paint(dice: Dice, draft: Draft, look: Look, layout: Layout, clean: bool, wor
         if look.right_to_left:
             boxes[:, [0, 2]] = image.shape[1] - boxes[:, [2, 0]]
     image = np.ascontiguousarray(image[:, ::-1] if look.right_to_left else image)
-    return Painting(image, words, ink, lines, entries, spans)
+    start = right - width if look.right_to_left else -left
+    return Painting(image, words, ink, lines, entries, spans, (start, -top, start + width, height - top))
 
 
 def _margins(dice: Dice, em: int, clean: bool) -> list[int]:
@@ -102,7 +104,7 @@ def _word_boxes(
     for boxes in (ink, lines):
         if look.right_to_left:
             boxes[:, [0, 2]] = widths - boxes[:, [2, 0]]
-        if look.turned_heads:
+        if turned.any():
             upright = boxes[turned][:, [1, 2, 3, 0]]
             upright[:, 1::2] = widths[turned] - upright[:, 1::2]
             boxes[turned] = upright

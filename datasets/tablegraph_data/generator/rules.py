@@ -54,6 +54,9 @@ class Backdrop:
             np.minimum(column, look.column_fill, out=column)
         self._short_rules()
         self._frame()
+        if look.open_sums and self.draft.sums_corner and look.body_fill >= DARK:
+            row, col = self.draft.sums_corner
+            page[ys[row] + self.width : ys[-1] + 2 * self.width, xs[0] : xs[col]] = 255
 
     def _stroke(self, strip: Image, pattern: str) -> None:
         """`strip` is [across, along]."""

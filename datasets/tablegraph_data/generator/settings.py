@@ -10,14 +10,19 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from tablegraph_data.generator.pages.settings import PageConfig
 
 DEFAULT_STYLES = {
-    "financial": 16.0,
-    "scientific": 16.0,
-    "statistics": 15.0,
-    "office": 14.0,
-    "prose": 10.0,
-    "typewritten": 9.0,
-    "web": 6.0,
-    "invoice": 4.0,
+    "financial": 10.0,
+    "scientific": 12.0,
+    "statistics": 11.0,
+    "office": 9.0,
+    "merged": 6.0,
+    "prose": 8.0,
+    "typewritten": 6.0,
+    "web": 4.0,
+    "invoice": 12.0,
+    "statement": 5.0,
+    "lab_report": 3.0,
+    "booking": 4.0,
+    "listing": 4.0,
     "form": 3.0,
     "contents": 1.5,
     "spreadsheet": 2.0,
@@ -42,6 +47,7 @@ class GeneratorConfig(BaseModel):
     word_boxes: Literal["mixed", "tight", "line", "ocr"] = "mixed"
     scan_share: Share = 0.4  # tables that are tilted, blurred, speckled and so on
     ocr_fault_share: Share = 0.25  # tables with missed, split, merged, stray or misread words
+    surrounded_share: Share = 0.25  # tables with a caption, notes or other text around them
     scale: float = Field(default=1.0, ge=1, le=4)  # 1 sets text at 11 to 18 px
     pages: PageConfig = PageConfig()
 

@@ -1,9 +1,10 @@
-"""Tables whose structure is their own: invoices, forms, contents, strips and the TIES paper's."""
+"""Tables whose structure is their own: forms, contents, strips and the TIES paper's."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 from string import ascii_uppercase
 
 from tablegraph_data.generator import vocabulary
@@ -26,39 +27,6 @@ def _listing(columns: list[tuple[str, Column]], rows: int) -> Draft:
     return draft
 
 
-def invoice(dice: Dice) -> Draft:
-    writer, numbers = Writer(dice, vocabulary.GENERAL), Numbers(dice, 0)
-    labels, prices, detail_share = writer.labels(), numbers.prices(), dice.pick((0, 0, 0.5, 1))
-
-    def description() -> str:
-        return labels() + ("\n" + writer.sentence(dice.between(2, 9)) if dice.chance(detail_share) else "")
-
-    optional: tuple[tuple[float, tuple[str, ...], Column], ...] = (
-        (0.4, ("#", "No.", "Pos.", "Sr. No."), writer.serials()),
-        (0.3, ("Item code", "SKU", "Part No."), writer.codes()),
-        (0.15, ("Date", "Service date"), writer.dates()),
-        (1, ("Description", "Item", "Product / Service", "Description of goods"), description),
-        (0.9, ("Qty", "Quantity", "Hours", "Qty shipped"), lambda: str(dice.pick((1, 1, 2, 3, 5, 10, 24, 150)))),
-        (0.25, ("Unit", "UOM"), lambda: dice.pick(("pcs", "each", "kg", "hrs"))),
-        (0.9, ("Unit price", "Rate", "Price", "Net price per unit"), prices),
-        (0.35, ("VAT %", "Tax", "Discount"), numbers.percentages()),
-        (1, ("Amount", "Total", "Line total", "Total incl. tax"), prices),
-    )
-    case = writer.head_case
-    columns = [(case(dice.pick(heads)), column) for share, heads, column in optional if dice.chance(share)]
-    draft = _listing(columns, dice.between(1, 8))
-    last = draft.cols - 1
-    col, span = dice.pick(((last - 1, 1), (last - 1, 1), (0, last), (0, 1)))
-    draft.group_starts.add(draft.rows)
-    colon = dice.pick(("", ":"))
-    for index in sorted(dice.sample(range(len(vocabulary.INVOICE_SUMS)), dice.between(0, 4))):
-        name = case(vocabulary.INVOICE_SUMS[index]) + colon
-        draft.entries += [Entry(draft.rows, col, name, colspan=span), Entry(draft.rows, last, prices())]
-        draft.totals = {draft.rows}
-        draft.rows += 1
-    return draft
-
-
 def form(dice: Dice) -> Draft:
     """Labels beside their answers, or a sheet to fill in; either is often mostly empty."""
     writer = Writer(dice, dice.pick(_TOPICS))
@@ -66,12 +34,9 @@ def form(dice: Dice) -> Draft:
     answers = [writer.people(), writer.dates(), writer.codes(), writer.places(), writer.labels(), numbers.quantities()]
     filled = dice.pick((0.1, 0.3, 0.7, 1, 1))
 
-    def sparse(column: Column) -> Column:
-        return lambda: column() if dice.chance(filled) else ""
-
     if dice.chance(0.45):
         answers += [lambda: "☐", lambda: "☐ Yes ☐ No", numbers.ticks()]
-        columns = [(writer.head(3), sparse(dice.pick(answers))) for _ in range(dice.between(2, 6))]
+        columns = [(writer.head(3), writer.sparse(dice.pick(answers), filled)) for _ in range(dice.between(2, 6))]
         stub = dice.pick((writer.labels, writer.serials, writer.numbered_labels))()
         return _listing([(writer.head(2), stub), *columns], dice.between(3, 10))
     answers.append(writer.prose())
@@ -83,7 +48,7 @@ def form(dice: Dice) -> Draft:
         texts = []
         for _ in range(pairs):
             label = dice.pick(vocabulary.FORM_LABELS) if dice.chance(0.6) else writer.label(dice.between(1, 4))
-            texts += [label + colon, sparse(dice.pick(answers))()]
+            texts += [label + colon, writer.sparse(dice.pick(answers), filled)()]
         if pairs > 1 and dice.chance(0.2):
             draft.entries.append(Entry(draft.rows, 1, writer.sentence(4 * pairs), colspan=draft.cols - 1))
             texts = texts[:1]
@@ -134,6 +99,25 @@ def side_by_side(content: Content) -> Content:
         return Draft(2 * draft.cols, draft.entries + heads, head + half, head)
 
     return folded
+
+
+def with_merges(content: Content) -> Content:
+    """`content` with blocks of its body merged into one cell each, for looks whose rules show that."""
+
+    def merged(dice: Dice) -> Draft:
+        draft = content(dice)
+        free = {(e.row, e.col): e for e in draft.entries if e.row >= draft.header_rows and e.row not in draft.sections}
+        free = {slot: entry for slot, entry in free.items() if entry.rowspan == entry.colspan == 1}
+        for first in dice.sample(list(free.values()), min(len(free), dice.between(2, 14))):
+            rows, cols = dice.pick((1, 2, 2, 2, 3, 3, 4, 5, 8, 12)), dice.pick((1, 1, 1, 1, 1, 2, 3, 4))
+            slots = list(product(range(first.row, first.row + rows), range(first.col, first.col + cols)))
+            if cols < draft.cols and all(slot in free for slot in slots):
+                for covered in [free.pop(slot) for slot in slots][1:]:
+                    draft.entries.remove(covered)
+                first.rowspan, first.colspan = rows, cols
+        return draft
+
+    return merged
 
 
 def in_sheet(content: Content) -> Content:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial
 
+from tablegraph_data.generator import business
 from tablegraph_data.generator import look as rules
 from tablegraph_data.generator import special_content as special
 from tablegraph_data.generator.content import Recipe
@@ -62,7 +63,7 @@ MIXED = Recipe(
     topics=(GOVERNMENT, GENERAL, SCIENCE, FINANCE),
     stubs=(*[W.labels] * 4, W.places, W.years, W.codes, W.ranges, W.numbered_labels, W.serials),
     numbers=(*_PLAIN_NUMBERS, N.ticks, N.prices, N.quantities),
-    texts=(*_SHORT_TEXTS, W.prose, W.prose),
+    texts=(*_SHORT_TEXTS, W.prose, W.prose, W.stacks),
     text_shares=(0, 0, 0.3, 0.6),
     header_depths=(1, 1, 1, 1, 2, 2, 2, 3),
 )
@@ -70,7 +71,7 @@ PROSE = Recipe(
     topics=(GOVERNMENT, GENERAL, SCIENCE, FINANCE),
     stubs=(W.labels, W.labels, W.labels, W.codes, W.people, W.serials, W.numbered_labels, W.prose),
     numbers=(N.counts, N.quantities, N.ticks),
-    texts=(W.prose, W.prose, W.prose, W.labels, W.labels, W.categories),
+    texts=(W.prose, W.prose, W.prose, W.labels, W.labels, W.categories, W.stacks),
     text_shares=(1, 1, 0.7),
     value_columns=(1, 1, 1, 2, 2, 2, 3, 3, 4, 5),
     header_depths=(1, 1, 1, 2),
@@ -91,9 +92,34 @@ RECORDS = Recipe(
 
 _RULED = (*[rules.GRID] * 8, rules.GROUP_GRID, rules.COLUMNS, rules.OPEN_GRID, rules.ROWS, rules.BARE_COLUMNS)
 _SCREEN: Traits = {"font": ("sans", "sans", "sans", "wide"), "rule_shade": (120, 170, 200), "major_rules": ("thin",)}
+_BUSINESS: Traits = {
+    "ruling": (*[rules.GRID] * 3, rules.COLUMNS, rules.GROUP_GRID, rules.OPEN_ROWS, rules.OPEN_ROWS, rules.BOXED_ROWS)
+    + (rules.HEAD_RULE, rules.HEAD_RULE, rules.BOOK_GROUPS, rules.BARE_BOOK, rules.NO_RULES, rules.NO_RULES),
+    "font": ("sans", "sans", "sans", "sans", "serif", "wide", "narrow", "mono"),
+    "rule_shade": (0, 0, 120, 200, 228),
+    "number_align": ("right", "right", "right", "right", "centre", "left"),
+    "head_align": ("column", "column", "left", "left", "centre"),
+    "free_heads": (True, True, False),
+    "tight_heads": (True, *[False] * 6),
+    "body_valign": ("top", "top", "top", "middle"),
+    "head_fill": (255, 255, 225, 150, 60),
+    "lead_face": ("", "", "bold"),
+    "detail_face": ("", "", "small", "small", "italic"),
+    "row_gap": (0, 0.3, 0.6, 0.9, 1.4, 2),
+    "text_width": (14, 20, 26),
+    "head_width": (0, 5, 10, 16),
+    "stretch": (0, 0, 1, 3, 6),
+    "stretches_cells": (True, True, False),
+    "stub_stretch": (0,),
+    "text_stretch": (0, 0, 4, 12),
+    "cell_slack": (0, 2, 6),
+    "hanging": (0,),
+    "leader": ("",),
+}
 _PAPER: Traits = {
     **dict.fromkeys(("head_fill", "stripe_fill", "body_fill", "column_fill"), (255,)),
     **dict.fromkeys(("turned_heads", "hyphenated_heads", "justified", "open_stub"), (False,)),
+    **dict.fromkeys(("turned_groups", "free_heads", "tight_heads"), (False,)),
     **dict.fromkeys(("head_valign", "group_valign"), ("middle",)),
     **dict.fromkeys(("text_width", "head_width"), (40,)),
     "spanner_align": ("centre",),
@@ -101,7 +127,7 @@ _PAPER: Traits = {
     "row_gap": (0.3, 0.45, 0.6, 0.9),
     "rule_shade": (0,),
     **dict.fromkeys(("leader", "odd_align"), ("",)),
-    **dict.fromkeys(("wobble", "uneven"), (0,)),
+    **dict.fromkeys(("wobble", "uneven", "text_stretch", "cell_slack"), (0,)),
     "merges": (True,),
 }
 
@@ -161,6 +187,20 @@ STYLES = {
         },
     ),
     "office": Style(MIXED, {"ruling": _RULED, "hanging": (0,), "column_gap": (0.5, 0.7, 1, 1.5)}, 0.25),
+    "merged": Style(
+        special.with_merges(MIXED),
+        {
+            "ruling": (rules.GRID, rules.GRID, rules.GRID, rules.OPEN_GRID),
+            "merges": (True,),
+            "open_stub": (False,),
+            "group_valign": ("middle", "middle", "top"),
+            "text_width": (6, 7, 9, 13, 20),
+            "turned_heads": (True, *[False] * 7),
+            "hanging": (0,),
+        },
+        0,
+        takes_corpus=False,
+    ),
     "prose": Style(
         PROSE,
         {
@@ -210,17 +250,32 @@ STYLES = {
             "hanging": (0,),
         },
     ),
-    "invoice": Style(
-        special.invoice,
+    "invoice": Style(business.invoice, _BUSINESS, takes_corpus=False),
+    "statement": Style(business.statement, {**_BUSINESS, "row_gap": (0, 0.1, 0.3, 0.6, 1)}, takes_corpus=False),
+    "lab_report": Style(
+        business.lab_report,
+        {**_BUSINESS, "row_gap": (0, 0.1, 0.3, 0.6), "number_align": ("left", "left", "right", "centre")},
+        takes_corpus=False,
+    ),
+    "booking": Style(
+        business.booking,
         {
-            "ruling": (rules.GRID, rules.GRID, rules.GROUP_GRID, rules.OPEN_ROWS, rules.HEAD_RULE, rules.BOOK_GROUPS),
-            "number_align": ("right", "right", "right", "centre"),
-            "body_valign": ("top", "top", "middle"),
-            "head_fill": (255, 220, 60),
-            "row_gap": (0.3, 0.6, 0.9, 1.4),
-            "text_width": (14, 20, 26),
-            "stretch": (0, 1, 3),
-            "hanging": (0,),
+            **_BUSINESS,
+            "ruling": (rules.GRID, rules.GRID, rules.ROWS, rules.BOXED_ROWS, rules.OPEN_ROWS, rules.HEAD_RULE),
+            "row_gap": (0.3, 0.3, 0.6, 1.2),
+            "number_align": ("left", "right", "centre"),
+        },
+        takes_corpus=False,
+    ),
+    "listing": Style(
+        business.listing,
+        {
+            "ruling": (rules.GRID, rules.GRID, rules.COLUMNS, rules.HEAD_RULE, rules.NO_RULES, rules.BOOK, rules.ROWS),
+            "column_gap": (0.3, 0.4, 0.6, 0.8, 1.2),
+            "row_gap": (0, 0, 0.1, 0.3),
+            "head_width": (0, 0, 4),
+            **dict.fromkeys(("stretch", "uneven"), (0,)),
+            **dict.fromkeys(("turned_heads", "tight_heads"), (True, False, False, False)),
         },
         takes_corpus=False,
     ),

@@ -93,6 +93,34 @@ class Writer:
         forms += ("{n:.3} {d}", "{d} {n:.3} {y}")
         return forms[form].format(n=name, d=day, m=month, y=year)
 
+    def sparse(self, column: Column, share: float) -> Column:
+        """`column`, with only `share` of its cells filled."""
+        return lambda: column() if self.dice.chance(share) else ""
+
+    def stacks(self) -> Column:
+        """Cells of several lines, each of another kind, such as an address or a date over a time."""
+        dice = self.dice
+
+        def street() -> str:
+            return f"{dice.between(1, 999)} {dice.pick(vocabulary.SURNAMES)} {dice.pick(('Street', 'St.', 'Ave.'))}"
+
+        def town() -> str:
+            return f"{dice.pick(vocabulary.PLACES)} {dice.between(10000, 99999)}"
+
+        def time() -> str:
+            return f"{dice.between(0, 23):02}:{dice.between(0, 11) * 5:02}"
+
+        def name() -> str:
+            return self.label(dice.between(1, 3))
+
+        codes, dates = self.codes(), self.dates()
+        kinds: tuple[tuple[Column, ...], ...] = (
+            *((street, town), (name, street, town), (dates, time), (time, self.places()), (name, codes), (codes, name)),
+            *((name, lambda: f"({self.words(1)})"), (name, name, name), (codes, codes), (self.people(), name)),
+        )
+        lines, whole_share = dice.pick(kinds), dice.pick((1, 1, 0.5))
+        return lambda: "\n".join(line() for line in (lines if dice.chance(whole_share) else lines[:-1]))
+
     def labels(self) -> Column:
         """Mostly short phrases, with some long enough to wrap."""
         lengths = self.dice.pick(((1, 1, 2), (1, 2, 2, 3), (1, 2, 2, 3, 3, 4, 7), (1, 2, 3, 4, 5, 6, 9), (3, 5, 8, 11)))

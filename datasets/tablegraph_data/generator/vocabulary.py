@@ -144,6 +144,12 @@ FORM_LABELS = _list(
     """Name Date Address City Postal_code Phone E-mail Date_of_birth Signature Account_no. Department Job_title Country
     Reference Approved_by Company_name Start_date Invoice_number Payment_terms Remarks"""
 )
+LAB_UNITS = _list("mg/dL g/dL mmol/L U/L % fL pg x10E3/uL 10^9/L mIU/L ng/mL cells/cu_mm mL/min/1.73")
+CAPTION_LABELS = _list(
+    """Table_{}. Table_{}: Table_{} Table_{} TABLE_{}. Table_3.{}: Table_A-{}. TABLE_IV Tab._{}: Exhibit_{}. Tabelle_{}:
+    Tableau_{}_– Schedule_{}"""
+)
+NOTE_LABELS = _list("Source: Source: SOURCE: Sources: Note: Notes: NOTE: Note. Abbreviations: Quelle:")
 HEBREW = _list("שנה סכום הכנסות הוצאות מספר שם תאריך מחיר כמות אחוז מדינה עיר תיאור סוג רווח נכסים של כללי")
 ARABIC = _list("السنة المجموع الدخل العدد اسم التاريخ السعر الكمية النسبة الدولة المدينة الوصف نوع في من رقم")
 CJK = _list(
