@@ -69,7 +69,7 @@ class Generator:
                 if dice.chance(share):
                     words = fault(dice, words)
         table = _label(draft, painting.spans, words, entry_boxes, look.right_to_left)
-        return Example(image, table, origin=f"synthetic {name}, seed {seed}")
+        return Example(image, table, origin=f"synthetic {name}, seed {seed}", category=style.category)
 
 
 def _surround(dice: Dice, painting: Painting, family: Family, em: int) -> list[str]:

@@ -41,6 +41,14 @@ def lay_out(dice: Dice, draft: Draft, look: Look, family: Family) -> Layout:
     return _Arranger(dice, draft, look, Typesetter(draft, look, family)).layout()
 
 
+def _joined(stamps: list[Stamp], space: int, face: Face) -> Stamp:
+    """One stamp of a line of words."""
+    texts, pixels, widths, lefts, tops, rights, bottoms = zip(*stamps, strict=True)
+    width = sum(widths) + space * (len(stamps) - 1)
+    ink = lefts[0], min(tops), width - widths[-1] + rights[-1], max(bottoms)
+    return Stamp(" ".join(texts), (b"\xff" * space * face.height).join(pixels), width, *ink)
+
+
 class _Arranger:
     def __init__(self, dice: Dice, draft: Draft, look: Look, setter: Typesetter) -> None:
         self.dice, self.draft, self.look, self.setter, self.em = dice, draft, look, setter, look.size
@@ -191,7 +199,7 @@ class _Arranger:
             for number, line in enumerate(block.lines):
                 across = (left + right - block.width) // 2 + number * face.height
                 y = top + block.height - (block.height - line.width) // 2 * (look.head_align == "centre")
-                for stamp in line.stamps:
+                for stamp in [_joined(line.stamps, self.setter.space, face)] if look.turned_whole else line.stamps:
                     words.append(Placed(stamp, across, y - stamp.width, index, True))
                     y -= stamp.width + self.setter.space
             return

@@ -100,6 +100,7 @@ class Look:
     group_valign: str = _usually("top", "middle")
     turned_heads: bool = _one_in(50)
     turned_groups: bool = _one_in(12)  # the labels of groups of rows
+    turned_whole: bool = _one_in(2)  # a turned line is one word, as it comes from a PDF
     hyphenated_heads: bool = _one_in(25)
     right_to_left: bool = _usually(False)
 

@@ -23,6 +23,7 @@ class Style:
     takes_corpus: bool = True
     clean: bool = False  # never scanned, cropped tightly or misread
     sheared: bool = False
+    category: int | None = None  # in the TIES paper
 
 
 _SHORT_TEXTS = (W.labels, W.categories, W.categories, W.codes, W.dates, W.places, W.people)
@@ -132,8 +133,10 @@ _PAPER: Traits = {
 }
 
 
-def _paper(content: special.Content, rulings: tuple[rules.Ruling, ...], sheared: bool = False) -> Style:
-    return Style(content, {**_PAPER, "ruling": rulings}, 0, takes_corpus=False, clean=True, sheared=sheared)
+def _paper(category: int, content: special.Content, rulings: tuple[rules.Ruling, ...], sheared: bool = False) -> Style:
+    return Style(
+        content, {**_PAPER, "ruling": rulings}, 0, takes_corpus=False, clean=True, sheared=sheared, category=category
+    )
 
 
 _ANY_RULING = (*rules.PARTIAL_RULINGS, *[rules.GRID] * 8)
@@ -335,8 +338,8 @@ STYLES = {
         {"ruling": _RULED, "hyphenated_heads": (False,)},
         takes_corpus=False,
     ),
-    "paper1": _paper(partial(special.paper_table, spans=False), (rules.GRID,)),
-    "paper2": _paper(partial(special.paper_table, spans=False), rules.PARTIAL_RULINGS),
-    "paper3": _paper(partial(special.paper_table, spans=True), _ANY_RULING),
-    "paper4": _paper(lambda dice: special.paper_table(dice, dice.chance(1 / 3)), _ANY_RULING, sheared=True),
+    "paper1": _paper(1, partial(special.paper_table, spans=False), (rules.GRID,)),
+    "paper2": _paper(2, partial(special.paper_table, spans=False), rules.PARTIAL_RULINGS),
+    "paper3": _paper(3, partial(special.paper_table, spans=True), _ANY_RULING),
+    "paper4": _paper(4, lambda dice: special.paper_table(dice, dice.chance(1 / 3)), _ANY_RULING, sheared=True),
 }

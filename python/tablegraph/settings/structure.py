@@ -25,12 +25,14 @@ class StructureConfig(ModelConfig):
         "row": 1,
         "column": 1,
         "header": 0.3,
+        "outside": 1,
         "draft_cell": 0.6,
         "draft_row": 0.3,
         "draft_column": 0.3,
     }
 
-    feature_version: Literal[1] = 1
+    feature_version: Literal[1, 2] = 2
+    conv_head: bool = True  # without it, the image counts only through the inputs that are measured on it
     graph: Literal[*GRAPH_LAYERS] = "dgcnn"  # type: ignore[valid-type]
     width: int = Field(default=64, ge=16, le=1024, multiple_of=8)
     pair_width: int = Field(default=16, ge=4, le=256)

@@ -23,7 +23,8 @@ class StructureModel:
     """`model` is a run folder or its model.onnx; the default is the shipped one."""
 
     def __init__(self, model: Model | str | Path | None = None, threads: int = 1) -> None:
-        self.session = model_for("structure", model, threads, FEATURE_VERSIONS).session
+        opened = model_for("structure", model, threads, FEATURE_VERSIONS)
+        self.session, self.feature_version = opened.session, opened.feature_version
 
     def predict(self, image: Image, words: Sequence[Word]) -> Table:
         """The table that `words` form in the image."""
@@ -42,7 +43,7 @@ class StructureModel:
 
         def lay_out_window(window: Integers) -> Layout:
             window_frame = frame if len(window) == len(words) else frame.crop(window)
-            inputs = prepare(image, window_frame, [words[index].text for index in window])
+            inputs = prepare(image, window_frame, [words[index].text for index in window], self.feature_version)
             logits, header = self.session.run(["relations", "header"], {k: v[None] for k, v in inputs.items()})
             return decode(logits[0], header[0], window_frame.boxes)
 

@@ -8,7 +8,7 @@ from keras import ops
 from tablegraph.network import Network
 from tablegraph.settings import imported
 from tablegraph.settings.structure import GRAPH_LAYERS, StructureConfig
-from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT, INPUTS
+from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT, input_signature
 from tablegraph.structure.relations import RELATIONS
 from tablegraph_ops import gather_vertex_features
 from tablegraph_ops.convolution import ConvHead
@@ -85,16 +85,19 @@ class Feedback(keras.layers.Layer):
 
 
 class TableNetwork(Network[StructureConfig]):
-    """Takes a batch of `features.INPUTS`. Padding and the order of the words never change a real word's output."""
+    """Takes a batch of `input_signature`. Padding and the order of the words never change a real word's output."""
 
     def __init__(self, config: StructureConfig) -> None:
-        super().__init__(config, INPUTS)
+        super().__init__(config, input_signature(config.feature_version))
         self.conv_head = ConvHead(24, name="conv_head")
         self.embed = Dense(2 * config.width, activation="relu", name="embed")
         self.project = Dense(config.width, name="project")
         self.stages = [Stage(config, name=f"stage{index}") for index in range(config.stages)]
         self.feedbacks = [Feedback(config.width, name=f"feedback{index}") for index in range(config.stages - 1)]
         self.header = Dense(1, name="header")
+        if config.feature_version > 1:
+            self.outside_hidden = Dense(config.width, activation="relu", name="outside_hidden")
+            self.outside = Dense(1, kernel_initializer="zeros", name="outside")
 
     def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
         boxes, mask = inputs["boxes"], inputs["mask"]
@@ -103,6 +106,8 @@ class TableNetwork(Network[StructureConfig]):
         image_size = ops.shape(inputs["image"])[1:3]
         seen, in_bounds = gather_vertex_features(feature_map, ops.reshape(on_image, (1, -1, 4)), image_size)
         seen, in_bounds = ops.reshape(seen, (*ops.shape(mask), seen.shape[-1])), ops.reshape(in_bounds, ops.shape(mask))
+        if not self.settings.conv_head:
+            seen = 0 * seen  # so that the exported model takes the same inputs
         vertices = self.project(self.embed(ops.concatenate([seen, 2 * inputs["traits"]], axis=-1)))
         centres = (boxes[..., :2] + boxes[..., 2:]) / 2
 
@@ -116,5 +121,8 @@ class TableNetwork(Network[StructureConfig]):
                 vertices, latest = self.feedbacks[index - 1](vertices, boxes, drafts[-1], mask)
             vertices, logits = stage(vertices, centres, ops.concatenate([*lasting, latest], axis=1), mask)
             drafts.append(logits)
-        header = self.header(normalise(vertices))[..., 0]
-        return {"relations": drafts[-1], "drafts": drafts[:-1], "header": header, "in_bounds": in_bounds}
+        normal = normalise(vertices)
+        outputs = {"relations": drafts[-1], "drafts": drafts[:-1], "header": self.header(normal)[..., 0]}
+        if self.settings.feature_version > 1:
+            outputs["outside"] = self.outside(self.outside_hidden(normal))[..., 0]
+        return outputs | {"in_bounds": in_bounds}

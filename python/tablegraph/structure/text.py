@@ -44,6 +44,16 @@ _PATTERNS = [
     )
 ]
 TEXT_TRAITS = len(_PATTERNS) + 6
+# How a caption, a note and a page's footer start.
+_LABELS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(tab(le|leau|ell[ae]|el|la|ela)?|exhibit|schedule|figure|fig|cuadro)\b|表\s*\d",
+        r"(sources?|notes?|abbreviations?|quellen?|fuentes?|fonte|notas?)\b|[*†‡]|注",
+        r"(page|seite|página)\b",
+    )
+]
+LABEL_TRAITS = len(_LABELS)
 
 
 def text_traits(text: str) -> bytes:
@@ -61,6 +71,12 @@ def _traits(text: str) -> bytes:
     shares = [sum(map(test, text)) / max(len(text), 1) for test in (str.isdigit, str.isalpha, str.isupper)]
     flags = [text[:1].isupper(), text[:1].islower(), *(pattern.search(text) is not None for pattern in _PATTERNS)]
     return bytes(int(255 * value) for value in (length / (length + 6), *shares, *flags))
+
+
+@lru_cache(maxsize=20_000)
+def label_traits(text: str) -> tuple[bool, ...]:
+    """Whether the text starts as a caption, a note or a footer does."""
+    return tuple(label.match(text) is not None for label in _LABELS)
 
 
 def reading_order(words: Sequence[Word]) -> list[int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -10,8 +11,13 @@ from numpy.typing import NDArray
 
 from tablegraph.structure.frame import Floats, repair_boxes
 from tablegraph.structure.relations import word_spans
-from tablegraph_data.geometry import centres
+from tablegraph_data.generator.dice import Dice
+from tablegraph_data.generator.fonts import Family, find_families
+from tablegraph_data.generator.surroundings import surround
+from tablegraph_data.geometry import centred_in, centres, hull
 from tablegraph_data.table import Example, Image, box_array
+
+_EMS = 9, 40  # pixels; the sizes of type that text around a table may have
 
 
 @dataclass
@@ -47,6 +53,13 @@ class Sample:
     def word_height(self) -> float:
         return float(np.median(self.boxes[:, 3] - self.boxes[:, 1]))
 
+    @property
+    def outside(self) -> NDArray[np.int32]:
+        """0 for a word in a cell and 1 for one beyond all cells. One that the label merely missed is neither, -1."""
+        in_cell = self.spans[0, :, 0] >= 0
+        among_cells = centred_in(self.boxes, hull(self.boxes[in_cell])) if in_cell.any() else False
+        return np.where(in_cell, 0, np.where(among_cells, -1, 1)).astype(np.int32)
+
 
 def window(sample: Sample, max_words: int, random: np.random.Generator) -> Sample:
     """A random run of whole rows with at most `max_words`; of whole columns too, where rows are very long."""
@@ -59,11 +72,40 @@ def window(sample: Sample, max_words: int, random: np.random.Generator) -> Sampl
         # The start of a table, with its header or stub, has the most to teach.
         start = int(np.clip(random.integers(-len(ordered) // 2, len(ordered)), 0, len(ordered) - most))
         after = ordered[start + most] if start + most < len(ordered) else lines.max() + 1
-        sample = sample.keep((lines >= (ordered[start - 1] + 1 if start else 0)) & (lines < after))
+        chosen = (lines >= (ordered[start - 1] + 1 if start else 0)) & (lines < after)
+        if relation == 1 and chosen.any():  # the text above the first row, or below the last, comes with that row
+            y, in_cell = centres(sample.boxes)[:, 1], lines >= 0
+            chosen |= ~in_cell & (y > y[chosen].max() if after > lines.max() else (y < y[chosen].min()) & (start == 0))
+        sample = sample.keep(chosen)
     if len(sample.texts) > max_words:  # one cell of very many words, or a heap of strays
         distance = np.abs(centres(sample.boxes) - centres(sample.boxes)[random.integers(len(sample.texts))]).sum(axis=1)
         sample = sample.keep(np.argsort(np.argsort(distance)) < max_words)
     return sample
+
+
+@cache
+def _families() -> list[Family]:
+    return [family for families in find_families([]).values() for family in families]
+
+
+def surrounded(sample: Sample, random: np.random.Generator) -> Sample:
+    """With a caption, notes or running text around it, or else only generated tables would ever have them."""
+    sizes = sample.boxes[:, 3] - sample.boxes[:, 1]
+    is_line_high = np.median(np.abs(sizes - sample.word_height)) < 0.02 * sample.word_height
+    em = int(np.clip(sample.word_height * (0.9 if is_line_high else 1.25), *_EMS))
+    dice, (height, width) = Dice(int(random.integers(2**62))), sample.image.shape
+    around = surround(dice, sample.image, (0, 0, width, height), dice.pick(_families()), em)
+    added = (0, len(around.texts))
+    return replace(
+        sample,
+        image=around.image,
+        boxes=np.vstack(
+            [sample.boxes + np.float32(around.shift * 2), around.line_boxes if is_line_high else around.ink_boxes]
+        ),
+        texts=sample.texts + around.texts,
+        spans=np.pad(sample.spans, ((0, 0), added, (0, 0)), constant_values=-1),
+        header=np.pad(sample.header, added, constant_values=-1),
+    )
 
 
 def augment(sample: Sample, random: np.random.Generator) -> Sample:

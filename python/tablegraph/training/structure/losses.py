@@ -25,10 +25,15 @@ def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Te
 
     final = relation_losses(outputs["relations"])
     drafts = sum((relation_losses(logits) for logits in outputs["drafts"]), ops.zeros_like(final))
-    is_header = ops.cast(batch["header"], "float32")
+
+    def flag_loss(name: str) -> Tensor:
+        flags = ops.cast(batch[name], "float32")  # -1 where the label does not say
+        return ops.sum(cross_entropy(flags, outputs[name]) * ops.cast(flags >= 0, "float32") * mask)
+
     return {
         **{name: final[index] for index, name in enumerate(RELATIONS)},
         **{f"draft_{name}": drafts[index] for index, name in enumerate(RELATIONS)},
-        "header": ops.sum(cross_entropy(is_header, outputs["header"]) * ops.cast(is_header >= 0, "float32") * mask),
+        "header": flag_loss("header"),
+        "outside": flag_loss("outside") if "outside" in outputs else ops.zeros(()),
         "repaired_boxes": ops.sum((1 - ops.cast(outputs["in_bounds"], "float32")) * mask),
     }

@@ -13,11 +13,11 @@ from tablegraph.arrays import Arrays
 from tablegraph.config import Config
 from tablegraph.ocr import WordReader
 from tablegraph.settings.structure import StructureConfig
-from tablegraph.structure.features import INPUTS, prepare
+from tablegraph.structure.features import input_signature, output_names, prepare
 from tablegraph.structure.frame import find_frame, repair_boxes
 from tablegraph.training.mix import Key, Mix, Stored
 from tablegraph.training.padding import EXAMPLES, Axis, Padding, RoundUp, stack
-from tablegraph.training.structure.augment import Sample, augment, window
+from tablegraph.training.structure.augment import Sample, augment, surrounded, window
 from tablegraph.training.structure.conventions import level_conventions
 from tablegraph.training.structure.sheet import Sheet, paste_images, plan_sheet
 from tablegraph.training.structure.validation import validate
@@ -48,11 +48,11 @@ class WordFinder:
         return self._reader.read(image)
 
 
-def encode(sample: Sample, zoom: tuple[float, float] = (1.0, 1.0)) -> Arrays:
+def encode(sample: Sample, version: int, zoom: tuple[float, float] = (1.0, 1.0)) -> Arrays:
     """A table's inputs and targets."""
     boxes, _ = repair_boxes(sample.boxes, sample.image.shape)
-    inputs = prepare(sample.image, find_frame(boxes, zoom), sample.texts)
-    return inputs | {"spans": sample.spans, "header": sample.header}
+    inputs = prepare(sample.image, find_frame(boxes, zoom), sample.texts, version)
+    return inputs | {"spans": sample.spans, "header": sample.header, "outside": sample.outside}
 
 
 class StructureTask(Task):
@@ -66,9 +66,10 @@ class StructureTask(Task):
         super().__init__(config)
         assert isinstance(config.model, StructureConfig)
         self.model = config.model
-        self.inputs = INPUTS
-        self.targets = {"spans": ("int32", (3, "words", 2)), "header": ("int32", ("words",))}
-        self.outputs = ("relations", "header")
+        self.inputs = input_signature(self.model.feature_version)
+        self.outputs = output_names(self.model.feature_version)
+        flags = "int32", ("words",)
+        self.targets = {"spans": ("int32", (3, "words", 2)), "header": flags, "outside": flags}
 
     @cached_property
     def _generator(self) -> Generator:
@@ -91,13 +92,15 @@ class StructureTask(Task):
             sample = level_conventions(sample)
         tally.repaired_boxes += sample.repaired_boxes
         if vary and stored is not None:
+            if random.random() < self.config.generator.surrounded_share:
+                sample = surrounded(sample, random)
             sample = augment(sample, random)
         tally.windowed += len(sample.texts) > self.max_words
         sample = window(sample, self.max_words, random)
-        if not training:
-            return [encode(sample.keep(sample.spans[0, :, 0] >= 0))]
+        if (sample.spans[0] < 0).all():  # a window that holds only text around the table
+            return []
         scale, stretch = np.exp(random.normal(0, [0.06, 0.08]).clip(-0.2, 0.2) * vary)
-        return [encode(sample, (scale * stretch, scale))]
+        return [encode(sample, self.model.feature_version, (scale * stretch, scale))]
 
     def size(self, example: Arrays) -> int:
         return len(example["mask"])

@@ -13,8 +13,10 @@ from tablegraph.structure.decoder import Layout, decode
 from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT
 from tablegraph.structure.frame import Frame
 from tablegraph.structure.grid import build_table
+from tablegraph.structure.outside import find_outside
 from tablegraph.structure.relations import RELATIONS, overlapping
 from tablegraph.training.task import Validation
+from tablegraph_data.geometry import Flags
 from tablegraph_data.table import Table, Word
 
 _PICTURES = 3
@@ -28,13 +30,14 @@ def validate(tables: Sequence[Arrays], outputs: Sequence[Arrays]) -> Validation:
     for index, (table, output) in enumerate(zip(tables, outputs, strict=True)):
         count = len(table["mask"])
         logits, header = output["relations"][:, :count, :count], output["header"][:count]
-        others = ~np.eye(count, dtype=bool)
+        in_cell = table["spans"][0, :, 0] >= 0
+        others = ~np.eye(count, dtype=bool) & in_cell & in_cell[:, None]
         said, true = (logits > 0) & others, overlapping(table["spans"]) & others
         pair_counts += np.stack([said & true, said, true]).sum(axis=(2, 3))
-        predicted = _as_table(table, decode(logits, header, table["boxes"]))
-        truth = _as_table(
-            table, Layout(table["spans"][1:].swapaxes(0, 1).astype(np.int64), header, np.zeros_like(header))
-        )
+        kept = ~find_outside(output.get("outside", np.zeros_like(header))[:count], table["boxes"])
+        predicted = _as_table(table, kept, decode(logits[:, kept][:, :, kept], header[kept], table["boxes"][kept]))
+        spans = table["spans"][1:, in_cell].swapaxes(0, 1).astype(np.int64)
+        truth = _as_table(table, in_cell, Layout(spans, header[in_cell], np.zeros_like(header[in_cell])))
         f1.append(adjacency_f1(truth, predicted))
         exact.append(exact_match(truth, predicted))
         if index in shown:
@@ -51,9 +54,9 @@ def validate(tables: Sequence[Arrays], outputs: Sequence[Arrays]) -> Validation:
     return Validation(scores, pictures)
 
 
-def _as_table(table: Arrays, layout: Layout) -> Table:
-    """Each word gets a character of its own as text, so that scores compare structure alone."""
+def _as_table(table: Arrays, placed: Flags, layout: Layout) -> Table:
+    """The table of the `placed` words. Each gets its own character as text, so that only structure is scored."""
     boxes = (table["boxes"] * IMAGE_PIXELS_PER_UNIT).tolist()
-    words = [Word(chr(0x4E00 + index), tuple(box)) for index, box in enumerate(boxes)]
-    frame = Frame(np.eye(2, 3) / IMAGE_PIXELS_PER_UNIT, table["boxes"], IMAGE_PIXELS_PER_UNIT)
+    words = [Word(chr(0x4E00 + index), tuple(box)) for index, box in enumerate(boxes) if placed[index]]
+    frame = Frame(np.eye(2, 3) / IMAGE_PIXELS_PER_UNIT, table["boxes"][placed], IMAGE_PIXELS_PER_UNIT)
     return build_table(layout, words, frame, table["image"].shape[:2])
