@@ -83,6 +83,24 @@ class VertexDense(GraphLayer):
         return self.dense(vertices)
 
 
+class SlotEdgeConv(keras.layers.Layer):
+    """Edge convolution over a fixed list of neighbours. Each slot means a direction, so none is pooled away.
+
+    Takes vertices, neighbours [batch, vertex, slot] and the edges' features [batch, vertex, slot, channel].
+    """
+
+    def __init__(self, width: int, name: str | None = None) -> None:
+        super().__init__(name=name)
+        self.other = Dense(width, name="other")
+        self.edge = keras.layers.Dense(width, use_bias=False, name="edge")
+
+    def call(self, vertices: Tensor, neighbours: Tensor, edges: Tensor) -> Tensor:
+        _, _, slots, channels = edges.shape
+        others = ops.reshape(take_per_example(self.other(vertices), neighbours), (-1, self.edge.units))
+        messages = ops.relu(others + self.edge(ops.reshape(edges, (-1, channels))))
+        return ops.reshape(messages, (ops.shape(vertices)[0], -1, slots * self.edge.units))
+
+
 class BiasedAttention(keras.layers.Layer):
     """Attention over the real vertices, with a bias [batch, head, vertex, vertex] from the pairs' features."""
 

@@ -59,6 +59,7 @@ class DataConfig(Section):
     validation: Sources = [SourceConfig(source=SYNTHETIC)]
     validation_tables: int = Field(default=200, ge=1)
     augment: bool = True
+    generated_pages: int = Field(default=6000, ge=1)  # a page costs far more to draw than to vary
 
 
 class TrainingConfig(Section):

@@ -1,14 +1,18 @@
-"""A quick outline of what is on a page: letters, phrases, rules and drawings. Nothing is read."""
+"""A page's connected components, sorted into letters, phrases, rules and drawings. Nothing is read.
+
+They are the table finder's input, so a change to what they are needs a new feature version of that model.
+"""
 
 from __future__ import annotations
 
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.blobs import Blobs, paint
+from tablegraph.blobs import Blobs, Indices, paint
 from tablegraph_data.geometry import TRANSPOSED, Boxes, centres, heights, hulls_by_label, padded, widths
 from tablegraph_data.table import Image
 
@@ -23,6 +27,15 @@ RULE_GAP = 1.8  # a rule may pause between columns
 WORD_GAP = 0.4
 PHRASE_GAP = 1.3
 TALLEST_LETTER = 3.5
+SMALLEST_PHRASE = 0.7
+
+
+class _Separation(NamedTuple):
+    mask: Image  # strokes darker than their paper, or lighter than their dark fill
+    strength: Image  # by how much
+    paper: Image  # the page without its dark strokes
+    ground: Image  # what text is printed on, at a quarter of the size
+    faint: Image  # strokes too pale for ink
 
 
 class Components:
@@ -31,31 +44,34 @@ class Components:
     def __init__(self, image: Image) -> None:
         self.height, self.width = image.shape
         self._scale = min(1.0, (FIRST_LOOK_PIXELS / image.size) ** 0.5)
-        ink, self._paper, self._faint = _ink(image, self._scale)
-        unit = _letter_height(ink, is_shrunk=self._scale < 1)
+        self._ink = _separate_ink(image, self._scale)
+        unit = _letter_height(self._ink.mask, is_shrunk=self._scale < 1)
         if unit > WORKING_UNITS[1] or (unit < WORKING_UNITS[0] and self._scale < 1):
             self._scale = min(1.0, self._scale * 9 / unit)
-            ink, self._paper, self._faint = _ink(image, self._scale)
-            unit = _letter_height(ink)
+            self._ink = _separate_ink(image, self._scale)
+            unit = _letter_height(self._ink.mask)
+        ink = self._ink.mask
         self.unit = unit / self._scale
         self._across = _runs_across(ink, max(SHORTEST_RULE[0] * unit, 45))
         self._down = _long_runs(ink, 1, SHORTEST_RULE[1] * unit)
         self._rules = cv2.dilate(self._across | self._down, np.ones((3, 3), np.uint8))
-        blobs = _components(cv2.subtract(ink, self._rules)) / self._scale
+        self._pieces = Blobs(cv2.subtract(ink, self._rules))
+        blobs = self._pieces.boxes / self._scale
         is_large = heights(blobs) > TALLEST_LETTER * self.unit
         is_sliver = (widths(blobs) < 0.3 * self.unit) & (heights(blobs) > 1.8 * self.unit)  # of a broken rule
         self.drawings = blobs[is_large & (widths(blobs) > TALLEST_LETTER * self.unit)]
-        self.letters = blobs[~is_large & ~is_sliver & (heights(blobs) >= 0.5 * self.unit)]
+        self._is_letter = ~is_large & ~is_sliver & (heights(blobs) >= 0.5 * self.unit)
+        self.letters = blobs[self._is_letter]
         self.marks = blobs[heights(blobs) < 0.5 * self.unit]  # dots, dashes and specks
         self._blobs = blobs
 
     @cached_property
     def rules_across(self) -> Boxes:
         """With the upper and lower edges of fills, which part rows as a rule does, and with pale hairlines."""
-        steps = np.zeros_like(self._paper)
-        steps[1:-2] = cv2.absdiff(self._paper[3:], self._paper[:-3]) > FAINTEST_FILL
+        steps = np.zeros_like(self._ink.paper)
+        steps[1:-2] = cv2.absdiff(self._ink.paper[3:], self._ink.paper[:-3]) > FAINTEST_FILL
         # Closing joins the edges of fills over white borders between cells.
-        steps = np.asarray(cv2.morphologyEx(steps | self._faint, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
+        steps = np.asarray(cv2.morphologyEx(steps | self._ink.faint, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
         edges = _runs_across(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale)
         bridge = np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
         return _outlines(cv2.morphologyEx(self._across | edges, cv2.MORPH_CLOSE, bridge)) / self._scale
@@ -71,10 +87,25 @@ class Components:
         return boxes[(widths(boxes) > 8 * self.unit) & (heights(boxes) > 3 * self.unit)]
 
     @cached_property
+    def phrase_of_letter(self) -> Indices:
+        """An index into `phrases`, or -1 for a stray comma or speck."""
+        chain = np.unique(self._chains(self.letters, PHRASE_GAP, self._down, self.marks), return_inverse=True)[1]
+        boxes = hulls_by_label(self.letters, chain)
+        is_phrase = np.maximum(widths(boxes), heights(boxes)) > SMALLEST_PHRASE * self.unit
+        return np.where(is_phrase, np.cumsum(is_phrase) - 1, -1)[chain]
+
+    @cached_property
     def phrases(self) -> Boxes:
         """Runs of text on one line, which end at a wide gap or a rule."""
-        phrases = self._chains(self.letters, PHRASE_GAP, self._down, self.marks)
-        return phrases[np.maximum(widths(phrases), heights(phrases)) > 0.7 * self.unit]  # not a stray comma
+        in_phrase = self.phrase_of_letter >= 0
+        return hulls_by_label(self.letters[in_phrase], self.phrase_of_letter[in_phrase])
+
+    def letter_tones(self) -> NDArray[np.float64]:
+        """[3, letter], from 0 to 1: how much of its box is ink, how strong that is, and how light its ground."""
+        pieces, chosen, ink = self._pieces, self._is_letter, self._ink
+        ground = ink.ground[pieces.middle[chosen] // 4, pieces.centre[chosen] // 4]
+        filled = pieces.area[chosen] / (pieces.width * pieces.height)[chosen]
+        return np.stack([filled, pieces.peak(ink.strength)[chosen] / 255, ground / 255])
 
     def is_sideways(self) -> bool:
         """Whether letters line up into words down the page rather than across it."""
@@ -82,7 +113,7 @@ class Components:
         blobs = blobs[np.minimum(widths(blobs), heights(blobs)) < TALLEST_LETTER * self.unit]
 
         def length_of_words(letters: Boxes, walls: Image) -> float:
-            words = self._chains(letters, WORD_GAP, walls, letters[:0])
+            words = hulls_by_label(letters, self._chains(letters, WORD_GAP, walls, letters[:0]))
             return float(
                 widths(words)[(widths(words) > 2.2 * heights(words)) & (heights(words) > 0.7 * self.unit)].sum()
             )
@@ -92,8 +123,8 @@ class Components:
             return False
         return length_of_words(blobs[:, TRANSPOSED], self._across.T) > 2 * across + 6 * self.unit
 
-    def _chains(self, letters: Boxes, gap: float, walls: Image, marks: Boxes) -> Boxes:
-        """Joins letters whose middle bands come within `gap` of each other, or of a mark that follows a letter."""
+    def _chains(self, letters: Boxes, gap: float, walls: Image, marks: Boxes) -> Indices:
+        """A label shared by letters whose middle bands come within `gap` of each other, or of a mark after one."""
         unit = self.unit * self._scale
         bands = padded(letters * self._scale, gap * unit / 2, 0)
         bands[:, [1, 3]] += heights(bands)[:, None] * [0.3, -0.3]
@@ -106,7 +137,7 @@ class Components:
         canvas = np.asarray(cv2.subtract(canvas, walls))
         x, y = (centres(letters) * self._scale).astype(int).T
         canvas[y, x] = 1
-        return hulls_by_label(letters, cv2.connectedComponents(canvas, connectivity=4)[1][y, x].astype(int))
+        return np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1][y, x], np.intp)
 
 
 def _shrink(image: Image, scale: float) -> Image:
@@ -115,14 +146,14 @@ def _shrink(image: Image, scale: float) -> Image:
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA))
 
 
-def _ink(image: Image, scale: float) -> tuple[Image, Image, Image]:
-    """Strokes darker than their paper or lighter than their dark fill; the paper alone; strokes too pale for ink."""
+def _separate_ink(image: Image, scale: float) -> _Separation:
     small = _shrink(image, scale)
     stroke = np.ones((11, 11), np.uint8)
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, stroke)
     strength = cv2.subtract(paper, small)
     sample = np.ascontiguousarray(small[::4, ::4])
-    is_dark = cv2.medianBlur(sample, 5) < 0.55 * np.percentile(sample[::4, ::4], 99.9)
+    ground = cv2.medianBlur(sample, 5)
+    is_dark = ground < 0.55 * np.percentile(sample[::4, ::4], 99.9)
     fills = cv2.morphologyEx(is_dark.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
     if fills.any():
         fills = cv2.resize(
@@ -133,15 +164,11 @@ def _ink(image: Image, scale: float) -> tuple[Image, Image, Image]:
     nearby = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((3, 3), np.uint8)), alpha=0.45)
     ink = cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)
     faint = (strength > FAINTEST_FILL) & (nearby <= 0.45 * FAINTEST_INK)
-    return np.asarray(ink), np.asarray(paper), faint.view(np.uint8)
-
-
-def _components(mask: NDArray) -> Boxes:
-    return Blobs(mask).boxes.astype(np.float64)
+    return _Separation(*map(np.asarray, (ink, strength, paper, ground, faint.view(np.uint8))))
 
 
 def _outlines(mask: NDArray) -> Boxes:
-    """Like `_components`, and faster where the mask is nearly empty."""
+    """A box round each piece of the mask; faster than `Blobs` where it is nearly empty."""
     contours, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     contours = [contour for index, contour in enumerate(contours) if links[0, index, 3] < 0]  # not the holes
     boxes = np.array([cv2.boundingRect(contour) for contour in contours], np.float64).reshape(-1, 4)
@@ -150,7 +177,7 @@ def _outlines(mask: NDArray) -> Boxes:
 
 def _letter_height(ink: Image, is_shrunk: bool = False) -> float:
     """The median height of blobs, in which specks count for little and frames for nothing."""
-    blobs = _components(ink)
+    blobs = Blobs(ink).boxes.astype(np.float64)
     shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
     sizes = np.sort(heights(blobs)[shaped])
     if is_shrunk and len(blobs) > max(MOST_SPECKS, 50 * len(sizes)):

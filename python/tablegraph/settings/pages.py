@@ -13,9 +13,9 @@ class FinderConfig(ModelConfig):
     """The `model` section of `task: pages`."""
 
     task = "pages"
-    loss_weights = {"table": 1, "link": 1, "caption": 0.3, "side": 0.3, "cropped": 0.1}
+    loss_weights = {"table": 1, "link": 1, "caption": 0.3, "sideways": 0.3}
 
     feature_version: Literal[1] = 1
     width: int = Field(default=64, ge=16, le=512, multiple_of=8)
-    blocks: int = Field(default=6, ge=1, le=16)
+    blocks: int = Field(default=8, ge=1, le=16)
     dropout: float = Field(default=0.05, ge=0, lt=1)

@@ -53,7 +53,7 @@ class Task(ABC):
     axes: ClassVar[dict[str, Axis]]  # how each named size is padded; `words` is the one that `size` measures
     export_batch: ClassVar[int | None] = 1  # the batch size of the exported model; None for any
     prepared_mb_a_word: ClassVar[float]  # of an example that waits in line, for each unit of its `size`
-    loader_mb: ClassVar[float] = 330  # a loader process's libraries and caches
+    loader_mb: float = 330  # a loader process's libraries and caches
 
     inputs: Signature  # what the network takes
     targets: Signature  # what the losses take besides

@@ -1,0 +1,16 @@
+# A table finder from generated pages alone.
+#   python train.py --config configs/pages.yaml
+task: pages
+run_dir: runs/pages
+
+data:
+  train: [synthetic]
+  validation: [synthetic]
+
+training:
+  max_steps: 6000
+  max_minutes: 15
+  batch_words: 2500
+  max_words: 400
+  weight_decay: 0.05
+  validation_steps: 2000
