@@ -38,6 +38,7 @@ class House:
     dice: Dice
     font: str  # a kind of font
     table_styles: Sequence[str]  # none stands for the config's mix
+    captions: Sequence[str]  # the forms that they may take
     looks: dict[str, Look] = field(default_factory=dict)  # of the tables so far, by style
 
     def __post_init__(self) -> None:
@@ -50,7 +51,11 @@ class House:
         self.justified = dice.chance(0.65 if self.font == "serif" else 0.25)
         self.indent = dice.pick((0, 0, 1, 1.5, 3))  # of a paragraph, in ems
         self.rule_shade = dice.pick((0, 0, 0, 90, 160, 200))
-        self.caption_seed = dice.getrandbits(32)  # so that all captions are set alike
+        self._seed = dice.getrandbits(32)
+
+    def habits(self, subject: str) -> Dice:
+        """Dice that fall the same way whenever this page asks about `subject`, such as how its captions are set."""
+        return Dice(f"{self._seed} {subject}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,10 +27,15 @@ def _letter(area: Area, blocks: list[Block]) -> Piece:
 
 def _items(area: Area) -> Piece:
     dice = area.dice
-    rows, content = dice.pick((1, 1, 2, 2, 3, 4, 5, 7, 10, 18)), drafts.line_items if dice.chance(0.8) else None
-    room = area.sized(height=min(area.height - 6 * area.em, max(area.ems(14, 32), 2 * rows * area.em)))
-    piece = captioned(area, table(room, content, rows, 0.95, tall=dice.chance(0.45)), 0.15, 0.05)
-    return stack((piece, stationery.totals(area)), area.ems(0.1, 2)) if dice.chance(0.7) else piece
+    rows = dice.pick((1, 1, 2, 2, 3, 3, 4, 5, 7, 10, 18))
+    content = dice.pick((*[drafts.line_items] * 4, drafts.ledger, *[None] * 4))
+    room = area.sized(height=max(area.ems(12, 16), min(area.height - 6 * area.em, area.ems(14, 32) + rows * area.em)))
+    piece = captioned(area, table(room, content, rows if content else None, 0.95, tall=dice.chance(0.45)), 0.15, 0.05)
+    return (
+        stack((piece, stationery.totals(area)), dice.pick((0, area.ems(0.1, 2), area.ems(0.1, 2))))
+        if dice.chance(0.75 if content else 0.3)
+        else piece
+    )
 
 
 def _summary(area: Area) -> Piece:
@@ -57,14 +62,36 @@ def _long_table(area: Area, content: Content | None, caption_share: float) -> Pi
     return captioned(area, table(room, content, max(2, rows), 0.85), caption_share, 0.25)
 
 
+def _with_sidebar(area: Area) -> Piece:
+    """Charges in a wide column, beside a narrow one of messages and figures."""
+    main: Mix = {publications.titled_table: 2, _summary: 1, prose.section: 1, figures.figure: 0.5}
+    side: Mix = {prose.section: 3, stationery.labelled_values: 2, stationery.address: 1, prose.item_list: 1}
+    column: Block = partial(flow, mix=side)
+    blocks: list[Block] = [partial(flow, mix=main, first=[publications.titled_table])]
+    blocks.append(area.dice.pick((column, lambda part: part.panel(column))))
+    order = area.dice.pick((1, 1, -1))
+    return area.sized(height=area.height * 0.8).columns(blocks[::order], area.ems(1, 3), (2, 1)[::order])
+
+
+def _boxed_form(area: Area) -> Piece:
+    """A waybill or a customs form, in which a table is built into the boxes."""
+    items = table(area.sized(height=area.ems(12, 25)), drafts.line_items, area.dice.between(1, 6), 1, tall=True)
+    parts = (stationery.boxed_fields(area), items, stationery.boxed_fields(area))
+    return stack(parts, area.dice.pick((0, 0, 3, area.em)))
+
+
 def statement(area: Area) -> Piece:
     """Or a payslip, a bill, a laboratory's report or a data sheet: particulars, then tables under headings."""
     dice = area.dice
     above: Mix = {stationery.letterhead: 0.85, stationery.parties: 0.25, stationery.particulars: 0.7}
     tables: list[Block] = dice.pick(
         (
-            [*_some(area, {_summary: 0.4}), partial(_long_table, content=drafts.transactions, caption_share=0.4)],
+            [
+                *_some(area, {_summary: 0.4}),
+                partial(_long_table, content=dice.pick((None, None, drafts.ledger)), caption_share=0.4),
+            ],
             [publications.stacked_tables],
+            [_with_sidebar],
             [publications.tables_abreast, *_some(area, {stationery.totals: 0.4, publications.tables_abreast: 0.5})],
             dice.sample(
                 (publications.titled_table, _summary, prose.section, stationery.particulars, figures.figure, _items), 4
@@ -81,11 +108,13 @@ def listing(area: Area) -> Piece:
     """A page that is all table, under a title or as the continuation of the page before."""
     dice = area.dice
     one: Block = partial(
-        _long_table, content=dice.pick((drafts.records, drafts.records, None, None, None)), caption_share=0.7
+        _long_table,
+        content=dice.pick((*[drafts.records] * 4, *[drafts.ledger] * 3, drafts.specification, *[None] * 4)),
+        caption_share=0.7,
     )
     blocks = _some(area, {stationery.letterhead: 0.08, stationery.particulars: 0.12})
     if dice.chance(0.15):
-        blocks += [publications.stacked_tables] * 2
+        blocks.append(publications.stacked_tables)
     elif dice.chance(0.07):
         blocks.append(lambda part: part.columns([one, one], area.ems(2, 5)))
     elif dice.chance(0.05):
@@ -108,6 +137,8 @@ def form(area: Area) -> Piece:
             area,
             [stationery.letterhead, dice.pick((stationery.address, stationery.parties)), *text, stationery.signatures],
         )
+    if dice.chance(0.25):
+        return _letter(area, [stationery.letterhead, _boxed_form, prose.small_print, stationery.signatures])
     mix: Mix = {
         stationery.boxed_fields: 3,
         stationery.blanks: 2,

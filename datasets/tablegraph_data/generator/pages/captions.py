@@ -20,7 +20,7 @@ def captioned(
     area: Area, table: Piece, caption_share: float = 0.8, notes_share: float = 0.3, below_share: float = 0
 ) -> Piece:
     """`table` as wide as `area`, with a caption and notes by chance. `below_share` of pages put captions under."""
-    dice, habits = area.dice, Dice(area.house.caption_seed)
+    dice, habits = area.dice, area.house.habits("captions")
     align, is_below = habits.pick((LEFT, CENTRE)), habits.chance(below_share)
     gaps = [round(area.em * habits.pick((0.2, 0.3, 0.5, 0.7, 1, 1.4, 2.2))) for _ in range(2)]
     if table.width > 14 * area.em and habits.chance(0.5):
@@ -71,7 +71,7 @@ def _finish(finish: Callable[[list[Box]], Table], part: str, text: str, boxes: l
 def _caption(area: Area, habits: Dice, align: float) -> tuple[str, Piece]:
     dice, number = area.dice, habits.pick(_NUMBERINGS).format(area.dice.between(1, 12))
     face, case = habits.pick(("bold", "bold", "regular", "regular", "italic")), habits.pick((str, str, str, str.upper))
-    form = habits.pick(("sentence", "sentence", "number above", "heading", "title"))
+    form = habits.pick(area.house.captions)
     if form == "sentence":
         lines = [
             (f"{number} {' '.join(area.words(3, dice.pick((7, 12, 20, 45))))}", area.pen(face, habits.pick((1, 0.9))))
@@ -87,7 +87,10 @@ def _caption(area: Area, habits: Dice, align: float) -> tuple[str, Piece]:
         lines.append((f"({area.phrase(2, 5)})", area.pen(dice.pick(("regular", "italic")), 0.9)))
     align = align if habits.chance(0.8) else LEFT
     printed = (pen.paragraph(text.split(), area.width, align=align) for text, pen in lines)
-    return " ".join(text for text, _ in lines), stack(printed, area.em * habits.pick((0, 0, 0.3, 0.8)))
+    piece = stack(printed, area.em * habits.pick((0, 0, 0.3, 0.8)))
+    if form == "heading" and habits.chance(0.3):
+        piece = piece.padded(0, 2, 0, 2).filled(habits.pick((50, 110, 200, 225)))
+    return " ".join(text for text, _ in lines), piece
 
 
 def _notes(area: Area) -> tuple[str, Piece]:

@@ -19,7 +19,9 @@ def scanned(area: Area, page: Piece) -> Piece:
     if dice.chance(0.35):
         page = _warped(area, page, _MOST_TILT, 0, 255)
     if dice.chance(0.25):
-        _mark_edges(area, page)
+        page = _with_edge(area, page)
+    if dice.chance(0.2) and area.em > 12:
+        page = page.within(int(page.width * dice.uniform(0.7, 0.9)))
     is_plain = all(look.is_black_on_white for look in area.house.looks.values()) and page.image[::16, ::16].mean() > 200
     return Piece(degradation.scan(dice, page.image, is_plain and area.em > 11), page.labels)
 
@@ -49,11 +51,13 @@ def _warped(area: Area, page: Piece, most_tilt: float, most_taper: float, border
     return page.mapped(np.asarray(image), matrix)
 
 
-def _mark_edges(area: Area, page: Piece) -> None:
-    """A scanner's black edge or punched holes, within the narrowest margin."""
-    dice, margin = area.dice, min(page.width, page.height) // 60
+def _with_edge(area: Area, page: Piece) -> Piece:
+    """With punched holes, or a scanner's black edge."""
+    dice, margin = area.dice, area.ems(1, 2.5)
+    page = page.padded(margin, margin, margin, margin)
     if dice.chance(0.3):
         for share in (0.2, 0.5, 0.8):
-            cv2.circle(page.image, (margin, int(share * page.height)), margin * 2 // 3, (0,), -1)
+            cv2.circle(page.image, (margin // 2, int(share * page.height)), margin // 2 - 1, (0,), -1)
     else:
-        np.rot90(page.image, dice.between(0, 3))[: dice.between(1, margin)] = dice.between(0, 90)
+        np.rot90(page.image, dice.between(0, 3))[: dice.between(1, margin - 4)] = dice.between(0, 90)
+    return page

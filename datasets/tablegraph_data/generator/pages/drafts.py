@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from dataclasses import replace
 from itertools import groupby
 
@@ -16,7 +17,7 @@ def drop_title(draft: Draft) -> None:
     top = [entry for entry in draft.entries if entry.row == 0]
     if len(top) == 1 and top[0].colspan == draft.cols > 1 and top[0].rowspan == 1 and draft.header_rows > 1:
         draft.entries = [replace(entry, row=entry.row - 1) for entry in draft.entries if entry.row]
-        draft.rows, draft.header_rows = draft.rows - 1, draft.header_rows - 1
+        draft.rows, draft.header_rows, draft.sums_corner = draft.rows - 1, draft.header_rows - 1, None
         for marked in _marked_rows(draft):
             moved = {row - 1 for row in marked}
             marked.clear()
@@ -32,17 +33,23 @@ def cut_rows(draft: Draft, rows: int) -> None:
     entries = sorted((entry for entry in draft.entries if entry.text), key=lambda entry: entry.row)
     full = [row for row, group in groupby(entries, lambda entry: entry.row) if len(list(group)) > 1]
     full = [row for row in full if row >= draft.header_rows] or [entries[-1].row]
-    draft.rows = max((row for row in full if row < rows), default=full[0]) + 1
+    fewest = full[0] if draft.header_rows else full[:3][-1]  # without a header, two rows are not yet a table
+    draft.rows = max([fewest, *(row for row in full if row < rows)]) + 1
     draft.entries = [entry for entry in draft.entries if entry.row < draft.rows]
     for entry in draft.entries:
         if entry.row + entry.rowspan > draft.rows:
             entry.rowspan, entry.spare_rows = draft.rows - entry.row, 0
     for marked in _marked_rows(draft):
         marked.intersection_update(range(draft.rows))
+    if draft.sums_corner and draft.sums_corner[0] >= draft.rows:
+        draft.sums_corner = None
 
 
 def repeat_body(draft: Draft, rows: int) -> None:
     """Grow to at least `rows` rows."""
+    if draft.sums_corner and draft.rows < rows:
+        cut_rows(draft, draft.sums_corner[0])
+        draft.sums_corner = None
     body, period = [entry for entry in draft.entries if entry.row >= draft.header_rows], draft.rows - draft.header_rows
     while body and draft.rows < rows:
         by = draft.rows - draft.header_rows
@@ -53,6 +60,10 @@ def repeat_body(draft: Draft, rows: int) -> None:
 
 
 def cut_columns(draft: Draft, cols: int) -> None:
+    """Keep the first `cols` columns."""
+    if draft.sums_corner and cols < draft.cols:
+        cut_rows(draft, draft.sums_corner[0])
+        draft.sums_corner = None
     draft.cols, draft.entries = cols, [entry for entry in draft.entries if entry.col < cols]
     for entry in draft.entries:
         entry.colspan = min(entry.colspan, cols - entry.col)
@@ -94,23 +105,6 @@ def line_items(area: Area, rows: int) -> Draft:
     return draft
 
 
-def transactions(area: Area, rows: int) -> Draft:
-    """A statement of account, in which a row has either a debit or a credit."""
-    dice, writer, wording, prices = area.dice, area.house.writer, area.house.wording, area.house.numbers.prices()
-    codes, dates, most_lines = writer.codes(), writer.dates(), dice.pick((1, 1, 2, 4))
-
-    def details() -> str:
-        more = (dice.pick((codes(), dice.pick(wording.products))) for _ in range(dice.between(0, most_lines - 1)))
-        return "\n".join([dice.pick(wording.companies), *more])
-
-    optional: tuple[tuple[float, Column, float], ...] = (
-        *((1, dates, dice.pick((0, 0, 0.4))), (0.3, dates, 0), (0.3, codes, 0.1), (1, details, 0)),
-        *((0.7, prices, 0.35), (0.7, prices, 0.75), (1, prices, dice.pick((0, 0, 0.6)))),
-    )
-    chosen = [(column, blank_share) for share, column, blank_share in optional if dice.chance(share)]
-    return _from_columns(area, [column for column, _ in chosen], rows, [share for _, share in chosen])
-
-
 def records(area: Area, rows: int) -> Draft:
     """A register or a sheet of figures, with as many columns as the area may hold."""
     dice, writer, numbers, wording = area.dice, area.house.writer, area.house.numbers, area.house.wording
@@ -127,3 +121,46 @@ def records(area: Area, rows: int) -> Draft:
     if dice.chance(0.25):
         draft.group_starts = set(range(1, draft.rows, dice.between(3, 10)))
     return draft
+
+
+def ledger(area: Area, rows: int) -> Draft:
+    """Accounts or election returns: titled groups of rows with their totals, and maybe blank rows between them."""
+    dice, writer = area.dice, area.house.writer
+    most = max(1, min(dice.pick((1, 2, 3, 4, 6, 9)), int(area.width / area.em / 8) - 2))
+    figures = dice.pick((Numbers.amounts, Numbers.counts, Numbers.prices))(area.house.numbers)
+    draft = _from_columns(area, [figures] * (most + 1), 0, [0] * (most + 1))
+    draft.entries = draft.entries[dice.chance(0.6) :]
+    labels, blank_share, total_share = writer.labels(), dice.pick((0, 0, 0.2, 0.5)), dice.pick((0, 0.8, 1))
+    spacers, indent, longest = dice.pick((0, 0, 1, 1, 2)), dice.between(0, 1), dice.pick((2, 4, 8))
+    while draft.rows <= rows:
+        for _ in range(spacers * (draft.rows > 1)):
+            draft.add_row([])
+        for _ in range(dice.pick((0, 1, 1, 1, 1, 2))):
+            draft.add_section(writer.head_case(area.phrase(1, 5)))
+        for _ in range(dice.between(1, longest)):
+            values = ["" if dice.chance(blank_share) else figures() for _ in range(most - 1)]
+            draft.add_row([labels(), *values, figures()], indent)
+        if dice.chance(total_share):
+            draft.totals.add(draft.rows)
+            draft.add_row([dice.pick(("Total", area.phrase(), "")), *(figures() for _ in range(most))])
+    return draft
+
+
+def specification(area: Area, rows: int) -> Draft:
+    """Short terms beside whole paragraphs."""
+    dice, writer, longest = area.dice, area.house.writer, area.dice.pick((12, 30, 60))
+
+    def text() -> str:
+        return "\n".join(" ".join(area.words(3, longest)) for _ in range(dice.pick((1, 1, 1, 2))))
+
+    short = (writer.codes(), writer.categories(), writer.dates(), area.phrase)
+    columns = [dice.pick((writer.codes(), area.phrase)), *dice.sample(short, dice.between(0, 2)), text]
+    columns += [dice.pick((text, *short))] * dice.chance(0.35)
+    return _from_columns(area, columns, max(2, min(rows, 25) * 12 // longest), [0] * len(columns))
+
+
+def shortened(draft: Draft, area: Area, rows: int) -> Draft:
+    """A copy with `rows` rows under the same header, for tables that share their columns."""
+    copy = deepcopy(draft)
+    cut_rows(copy, copy.header_rows + rows)
+    return copy

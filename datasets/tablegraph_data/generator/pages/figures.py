@@ -1,4 +1,4 @@
-"""Charts, diagrams, photographs and printed marks."""
+"""Figures with their captions, diagrams, photographs and printed marks."""
 
 from __future__ import annotations
 
@@ -9,17 +9,28 @@ import cv2
 import numpy as np
 
 from tablegraph_data.generator.pages.area import Area
-from tablegraph_data.generator.pages.pieces import BOTTOM, CENTRE, LEFT, PAPER, RIGHT, Piece, beside, blank, stack
+from tablegraph_data.generator.pages.charts import SHADES, bar_list, chart, dot_plot, heat_map, pie
+from tablegraph_data.generator.pages.pieces import (
+    BOTTOM,
+    CENTRE,
+    LEFT,
+    PAPER,
+    Piece,
+    beside,
+    blank,
+    stack,
+)
 from tablegraph_data.table import Image
 
-_SHADES = (40, 90, 130, 170, 205)
 _TEXTURE = 1024
 
 
 def figure(area: Area) -> Piece:
     """One picture or a grid of them, mostly with a caption."""
     dice = area.dice
-    block = dice.pick((chart, chart, chart, chart, bar_list, pie, diagram, diagram, photo, photo))
+    block = dice.pick(
+        (*[chart] * 6, bar_list, dot_plot, heat_map, pie, diagram, diagram, schematic, schematic, photo, photo)
+    )
     across = dice.between(1, max(1, min(4, area.width // (15 * area.em))))
     down = dice.pick((1, 1, 2)) if area.height > 28 * area.em else 1
     height = min(area.height / down - 5 * area.em, area.width / across * dice.uniform(0.45, 0.9), 24 * area.em)
@@ -41,102 +52,18 @@ def figure(area: Area) -> Piece:
     return stack(parts, area.ems(0.4, 1.2))
 
 
-def _put_inside(whole: Piece, piece: Piece, x: float, y: float) -> None:
-    """Centre `piece` on a point, or as near as it fits."""
-    if piece.width <= whole.width and piece.height <= whole.height:
-        left = min(max(0, int(x - piece.width / 2)), whole.width - piece.width)
-        whole.put(piece, left, min(max(0, int(y - piece.height / 2)), whole.height - piece.height))
-
-
-def _legend(area: Area, count: int, across: bool) -> Piece:
-    pen, size = area.pen(), area.em * 0.7
-    swatch = area.dice.pick(((size, size), (3 * size, 2)))
-    keys = [beside((blank(*swatch, _SHADES[n % 5]), pen.line(area.phrase(1, 2))), 5, CENTRE) for n in range(count)]
-    legend = beside(keys, area.ems(1, 2)) if across else stack(keys, area.ems(0, 0.5))
-    return legend.padded(4, 3, 4, 3).framed() if area.dice.chance(0.4) else legend
-
-
-def chart(area: Area) -> Piece:
-    """Bars, lines or points on axes, with ticks, grid lines, figures and a legend."""
-    dice, area = area.dice, area.scaled(area.dice.pick((0.75, 0.85, 1)))
-    pen, em, series = area.pen(), area.em, dice.between(1, 4)
-    whole = blank(max(area.width, 12 * em), max(area.height, 8 * em))
-    left, top, right, bottom = 4 * em, em, whole.width - em, whole.height - 2 * em
-    step, grid = dice.pick((0.1, 0.25, 5, 10, 20, 500)), dice.pick((PAPER, PAPER, 0, 150, 200))
-    has_second_axis, is_boxed = dice.chance(0.15), dice.chance(0.5)
-    right -= 2 * em * has_second_axis
-    for number, y in enumerate(np.linspace(bottom, top, dice.between(3, min(11, (bottom - top) // em))).astype(int)):
-        whole.image[y, left:right], whole.image[y, left - 3 : left] = grid, 0
-        tick = pen.line(f"{number * step:g}")
-        _put_inside(whole, tick, left - 6 - tick.width / 2, y)
-        if has_second_axis:
-            _put_inside(whole, pen.line(f"{number * 5}%"), right + 1.6 * em, y)
-    count = dice.between(3, max(3, min(14, (right - left) // (3 * em))))
-    pitch, first, has_uprights = (right - left) / count, dice.pick((0, 1, 1995, 2012)), dice.chance(0.4)
-    xs = (left + pitch * (np.arange(count) + 0.5)).astype(int)
-    for number, x in enumerate(xs):
-        whole.image[top:bottom, x] = grid if has_uprights else whole.image[top:bottom, x]
-        _put_inside(whole, pen.line(str(first + number)), x, bottom + em)
-    _plot(area, whole, xs, (top, bottom), series)
-    whole.image[top:bottom, left] = whole.image[bottom, left:right] = 0
-    if is_boxed:
-        whole.image[top:bottom, right] = whole.image[top, left:right] = 0
-    if dice.chance(0.5):
-        _put_inside(whole, pen.line(area.phrase()).turned(), 0, whole.height / 2)
-    parts = [area.pen("bold").line(area.phrase(2, 5))] * dice.chance(0.4) + [whole]
-    parts += [pen.line(area.phrase())] * dice.chance(0.4)
-    if dice.chance(0.35):
-        parts.append(_legend(area, series + 1, across=True))
-    elif dice.chance(0.5):
-        _put_inside(whole, _legend(area, series + 1, across=False), right - 6 * em, top + 4 * em)
-    whole = stack(parts, 2, CENTRE)
-    return (whole.padded(5, 5, 5, 5).framed(area.house.rule_shade) if dice.chance(0.2) else whole).within(area.width)
-
-
-def _plot(area: Area, whole: Piece, xs: np.ndarray, span: tuple[int, int], series: int) -> None:
-    dice, (top, bottom) = area.dice, span
-    kind, has_figures = dice.pick(("bars", "bars", "stacks", "lines", "lines", "points")), dice.chance(0.35)
-    bar, floors = max(2, int((xs[1] - xs[0]) * 0.7) // (series if kind == "bars" else 1)), np.full(len(xs), bottom)
-    for number in range(series):
-        rises = np.array([dice.uniform(0.2, 0.9) for _ in xs]) * (bottom - top)
-        rises = np.sort(rises) if kind == "lines" else rises / series if kind == "stacks" else rises
-        ys, shade = (floors - rises).astype(int), _SHADES[(number + series) % 5]
-        centres = xs + (bar * (2 * number + 1 - series) // 2 if kind == "bars" else 0)
-        if kind == "lines":
-            cv2.polylines(
-                whole.image, [np.stack([xs, ys], 1).astype(np.int32)], False, (shade // 2,), dice.between(1, 2)
-            )
-        for x, y, floor in zip(centres.tolist(), ys.tolist(), floors.tolist(), strict=True):
-            if kind in ("bars", "stacks"):
-                whole.image[y:floor, x - bar // 2 : x + bar // 2] = shade
-            else:
-                cv2.circle(whole.image, (x, y), 3, (shade // 2,), dice.pick((-1, 1)))
-            if has_figures and (kind != "bars" or bar > area.em):
-                middle = (y + floor) / 2 if kind == "stacks" else y - 0.8 * area.em
-                _put_inside(whole, area.pen().line(str(dice.between(5, 99))), x, middle)
-        floors = ys if kind == "stacks" else floors
-
-
-def bar_list(area: Area) -> Piece:
-    """Level bars, with a column of names before them and a figure after each."""
-    dice, pen = area.dice, area.pen(scale=0.85)
-    thickness, shade, align = area.ems(0.6, 1.5), dice.pick(_SHADES), dice.pick((LEFT, RIGHT, RIGHT))
-    shares = sorted((dice.uniform(0.05, 0.55) for _ in range(max(3, area.height // (2 * area.em)))), reverse=True)
-    rows = []
-    for share in shares if dice.chance(0.6) else dice.sample(shares, len(shares)):
-        name = pen.line(area.phrase(), area.width // 3).aligned(area.width // 3, align)
-        rows.append(beside((name, blank(share * area.width, thickness, shade), pen.line(f"{share:.0%}")), 6, CENTRE))
-    return stack(rows, area.ems(0.2, 0.7)).within(area.width)
-
-
-def pie(area: Area) -> Piece:
-    dice, radius = area.dice, max(3 * area.em, min(area.height // 2, area.width // 4))
-    disc = blank(2 * radius + 1, 2 * radius + 1)
-    angles = [0, *sorted(dice.sample(range(20, 340, 20), dice.between(2, 6))), 360]
-    for number, (start, stop) in enumerate(zip(angles, angles[1:], strict=False)):
-        cv2.ellipse(disc.image, (radius, radius), (radius, radius), 0, start, stop, (_SHADES[number % 5],), -1)
-    legend = _legend(area.scaled(0.85), len(angles) - 1, across=False)
-    return beside((disc, legend), area.ems(1, 3), CENTRE).within(area.width)
+def schematic(area: Area) -> Piece:
+    """A circuit, a plan or a map: strokes with short names scattered among them."""
+    dice, pen, codes = area.dice, area.pen(scale=0.8), area.house.writer.codes()
+    whole, step, is_square = blank(area.width, area.height), area.ems(1.5, 3), dice.chance(0.65)
+    for _ in range(max(5, area.width * area.height // (50 * area.em**2))):
+        x, y = (dice.between(1, max(1, length // step - 1)) * step for length in (area.width, area.height))
+        far_x, far_y = x + dice.between(-4, 4) * step, y + dice.between(-2, 2) * step
+        corners = [(x, y), (far_x, y), (far_x, far_y), (x, far_y)][: dice.between(2, 4)]
+        points = np.array(corners) + (0 if is_square else [(dice.gauss(0, step), dice.gauss(0, step)) for _ in corners])
+        cv2.polylines(whole.image, [points.astype(np.int32)], len(corners) == 4, (0,))
+        whole.put_centred(pen.line(dice.pick((codes(), area.phrase(1, 2)))), x + step, y - 0.7 * area.em)
+    return whole
 
 
 def diagram(area: Area) -> Piece:
@@ -180,11 +107,11 @@ def photo(area: Area) -> Piece:
 
 def logo(area: Area) -> Piece:
     dice, size = area.dice, area.ems(2.5, 6)
-    mark, shade = blank(size, size), dice.pick(_SHADES[:4])
+    mark, shade = blank(size, size), dice.pick(SHADES[:4])
     if dice.chance(0.5):
         cv2.circle(mark.image, (size // 2, size // 2), size // 2 - 3, (shade,), dice.pick((-1, 2, 4)))
     corners = np.array([(dice.between(0, size), dice.between(0, size)) for _ in range(dice.between(3, 7))], np.int32)
-    cv2.fillPoly(mark.image, [corners], (dice.pick(_SHADES),))
+    cv2.fillPoly(mark.image, [corners], (dice.pick(SHADES),))
     name = area.pen("bold", dice.pick((1.4, 1.8, 2.4))).line(dice.pick(area.house.wording.companies).split()[0])
     forms = ((mark,), (name,), (mark, name), (mark, name))
     return beside(dice.pick(forms), area.em / 2, dice.pick((CENTRE, BOTTOM))).within(area.width)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import cv2
+
 from tablegraph_data.generator.pages import prose
 from tablegraph_data.generator.pages.area import Area, Block
 from tablegraph_data.generator.pages.pieces import Piece, blank, stack
@@ -49,4 +51,7 @@ def sheet(area: Area, body: Block, foot: Block | None = None, head_share: float 
     room = area.height - top - bottom - below.height - sum(piece.height for piece in above)
     middle = body(inner.sized(height=room - area.em)).within(inner.width)
     content = stack((*above, middle, blank(1, max(area.em, room - middle.height)), below.within(inner.width)))
-    return content.padded(side, top, area.width - side - content.width, bottom)
+    page = content.padded(side, top, area.width - side - content.width, bottom)
+    if dice.chance(0.04):  # a border round the page
+        cv2.rectangle(page.image, (side // 2, top // 2), (page.width - side // 2, page.height - bottom // 2), (0,))
+    return page

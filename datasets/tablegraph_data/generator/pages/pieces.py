@@ -48,6 +48,12 @@ class Piece:
         np.minimum(region, piece.image, out=region)
         self.labels += [Label(boxes + (x, y, x, y), finish) for boxes, finish in piece.labels]
 
+    def put_centred(self, piece: Piece, x: float, y: float) -> None:
+        """Print `piece` round a point, or as near as it fits; leave it out if it is too large."""
+        if piece.width <= self.width and piece.height <= self.height:
+            left = min(max(0, int(x - piece.width / 2)), self.width - piece.width)
+            self.put(piece, left, min(max(0, int(y - piece.height / 2)), self.height - piece.height))
+
     def mapped(self, image: Image, matrix: Matrix) -> Piece:
         """`image`, which shows this piece under `matrix`, with the labels moved to match."""
         return Piece(image, [Label(map_boxes(boxes, matrix), finish) for boxes, finish in self.labels])
@@ -84,6 +90,10 @@ class Piece:
             return self
         ink = PAPER if shade < DARK else 0
         return Piece(np.asarray(cv2.convertScaleAbs(self.image, None, (shade - ink) / PAPER, ink)), self.labels)
+
+    def faded(self, ink: int) -> Piece:
+        """In grey ink."""
+        return Piece(np.asarray(cv2.convertScaleAbs(self.image, None, 1 - ink / PAPER, ink)), self.labels)
 
     def framed(self, shade: int = 0) -> Piece:
         return Piece(

@@ -30,7 +30,7 @@ def remark(area: Area) -> Piece:
 
 
 def small_print(area: Area) -> Piece:
-    return paragraph(area.scaled(0.8), 5)
+    return paragraph(area.scaled(0.8), 5).faded(area.dice.pick((0, 0, 100)))
 
 
 def heading(area: Area) -> Piece:
@@ -177,6 +177,43 @@ def index(area: Area) -> Piece:
     return area.lines(entries)
 
 
+def side_headed(area: Area) -> Piece:
+    """Paragraphs with their headings in the margin."""
+    share, gap = area.dice.uniform(0.18, 0.3), area.ems(1, 3)
+
+    def head(part: Area) -> Piece:
+        return part.pen("bold").paragraph(part.phrase().split(), part.width)
+
+    def text(part: Area) -> Piece:
+        return stack((paragraph(part, 7) for _ in range(part.dice.between(1, 3))), part.em * 0.7)
+
+    rows = [area.columns((head, text), gap, (share, 1 - share)) for _ in range(area.dice.between(1, 3))]
+    return _as_many_as_fit(area, rows, area.ems(1, 2.5))
+
+
+def parallel_text(area: Area) -> Piece:
+    """Two languages side by side, paragraph by paragraph."""
+    block, gap = area.dice.pick((section, lambda part: paragraph(part, 7))), area.ems(1.5, 3)
+    rows = [area.columns((block, block), gap) for _ in range(area.dice.between(1, 3))]
+    return _as_many_as_fit(area, rows, area.ems(1, 2))
+
+
+def glossary(area: Area) -> Piece:
+    """Symbols or abbreviations with their meanings, which are tolerated."""
+    pen, codes, tab = area.pen(), area.house.writer.codes(), min(area.ems(6, 10), area.width // 2)
+    meanings = (pen.paragraph(area.words(2, 12), area.width - tab) for _ in range(area.dice.between(3, 10)))
+    rows = [beside((pen.line(codes(), tab - area.em).aligned(tab), meaning)) for meaning in meanings]
+    return _as_many_as_fit(area, rows, area.ems(0, 0.6)).tolerated()
+
+
+def numbered_lines(area: Area) -> Piece:
+    """A paragraph with a number before each line, as in a transcript or a manuscript."""
+    pen, tab, first = area.pen(), area.ems(3, 5), area.dice.between(1, 200)
+    text, pitch = paragraph(area.sized(area.width - tab), 25), round(area.house.leading * area.em)
+    numbers = [pen.line(str(first + line)) for line in range((text.height - pen.face.height) // pitch + 1)]
+    return beside((stack(numbers, pitch - pen.face.height, RIGHT).aligned(tab), text))
+
+
 def running_line(area: Area, is_head: bool) -> Piece:
     """A page's head or foot: up to three short texts, maybe with a rule."""
     dice, small = area.dice, area.scaled(area.dice.pick((0.8, 0.9, 1)))
@@ -187,6 +224,7 @@ def running_line(area: Area, is_head: bool) -> Piece:
     line = (
         spread(parts, area.width) if len(parts) > 1 else parts[0].aligned(area.width, dice.pick((LEFT, CENTRE, RIGHT)))
     )
+    line = line.faded(dice.pick((0, 0, 0, 110)))
     if dice.chance(0.35):
         return stack((line, area.rule()) if is_head else (area.rule(), line), 3)
     return line.padded(0, 4, 0, 4).filled(dice.pick((50, 210))) if dice.chance(0.08) else line

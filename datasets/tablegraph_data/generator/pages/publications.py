@@ -4,30 +4,33 @@ from __future__ import annotations
 
 from functools import partial
 
-from tablegraph_data.generator.pages import drafts, figures, prose, stationery
+from tablegraph_data.generator.pages import charts, drafts, figures, prose, stationery
 from tablegraph_data.generator.pages.area import Area, Block
 from tablegraph_data.generator.pages.captions import captioned
 from tablegraph_data.generator.pages.flow import Mix, flow, sheet
-from tablegraph_data.generator.pages.pieces import CENTRE, LEFT, Piece, blank, stack
-from tablegraph_data.generator.pages.tables import table
+from tablegraph_data.generator.pages.pieces import CENTRE, LEFT, PAPER, Piece, blank, stack
+from tablegraph_data.generator.pages.tables import siblings, table
 
 _CAPTION_ROOM = 5  # ems
 
 
 def titled_table(area: Area, caption_share: float = 0.75, below_share: float = 0.05, wide_share: float = 0.65) -> Piece:
-    dice, room = area.dice, area.sized(height=area.height - _CAPTION_ROOM * area.em)
-    rows = dice.pick((None, None, None, None, None, 1, 2, 3, dice.between(4, 30)))
-    content = drafts.records if dice.chance(0.08) else None
+    dice, room = area.dice, area.sized(height=max(area.height - _CAPTION_ROOM * area.em, 10 * area.em))
+    rows = dice.pick((*[None] * 7, dice.between(1, 3), dice.between(4, 12), dice.between(4, 30)))
+    content = dice.pick((*[None] * 12, drafts.records, drafts.ledger, drafts.specification))
     return captioned(area, table(room, content, rows, wide_share), caption_share, below_share=below_share)
 
 
 def stacked_tables(area: Area, caption_share: float | None = None) -> Piece:
     """Tables that nearly touch, with or without captions between them."""
-    dice, count = area.dice, area.dice.pick((2, 2, 3, 4))
+    dice, count = area.dice, area.dice.pick((2, 2, 3, 3, 5))
     caption_share = dice.pick((0, 1, 1)) if caption_share is None else caption_share
-    count = max(1, min(count, area.height // (11 * area.em)))
+    count = max(1, min(count, area.height // (13 * area.em)))
     room, wide_share = area.sized(height=area.height / count - _CAPTION_ROOM * area.em), dice.pick((0, 1, 1))
-    tables = (table(room, None, dice.between(1, 9), wide_share) for _ in range(count))
+    if dice.chance(0.4):
+        tables = siblings(room, count, wide_share)
+    else:
+        tables = [table(room, None, dice.between(2, 10), wide_share) for _ in range(count)]
     gap = area.ems(0.5, 2) if caption_share else area.ems(1, 3)
     return stack((captioned(area, piece, caption_share, 0.12) for piece in tables), gap)
 
@@ -38,8 +41,8 @@ def tables_abreast(area: Area) -> Piece:
     if area.width < 44 * area.em:
         return titled_table(area)
     one: Block = partial(titled_table, caption_share=dice.pick((0, 1, 1)), wide_share=0.85)
-    other: Block = dice.pick((one, one, one, partial(prose.paragraph, longest=20), figures.chart, prose.item_list))
-    blocks = dice.sample([one, other] + [one] * (area.width > 75 * area.em and dice.chance(0.3)), 2)
+    other: Block = dice.pick((one, one, one, partial(prose.paragraph, longest=20), charts.chart, prose.item_list))
+    blocks = dice.sample([one, other], 2) + [one] * (area.width > 70 * area.em and dice.chance(0.25))
     return area.sized(height=min(area.height, area.ems(14, 28))).columns(blocks, area.ems(1.5, 4))
 
 
@@ -62,6 +65,7 @@ _SCIENCE: Mix = {
 _REPORT: Mix = {
     **{prose.paragraph: 5, prose.remark: 3, prose.section: 4, prose.item_list: 2},
     **{figures.figure: 1.2, _sidebar: 0.5, prose.small_print: 0.5, stationery.labelled_values: 0.2},
+    **{prose.side_headed: 0.6, prose.parallel_text: 0.3, prose.glossary: 0.2},
 }
 _NEWS: Mix = {prose.paragraph: 12, prose.section: 3, prose.title: 1, figures.figure: 0.7, _sidebar: 0.6}
 
@@ -132,7 +136,7 @@ def no_table(area: Area) -> Piece:
     if dice.chance(0.15):
         return newspaper(area, has_tables=False)
     if dice.chance(0.12):
-        return sheet(area, _cover, head_share=0.1).filled(dice.pick((255, 255, 255, 220, 60)))
+        return sheet(area, _cover, head_share=0.1).filled(dice.pick((PAPER, PAPER, PAPER, 220, 60)))
     forms: tuple[tuple[int, Mix, list[Block]], ...] = (
         (count, _SCIENCE, []),
         (count, _SCIENCE, [prose.title, prose.authors]),
@@ -144,6 +148,8 @@ def no_table(area: Area) -> Piece:
         (dice.between(2, 4), {prose.index: 4, prose.heading: 1}, [prose.title]),
         (dice.between(1, 3), {stationery.address: 4, prose.section: 1}, [prose.heading]),
         (1, {stationery.contents: 1}, [prose.title]),
+        (1, {dice.pick((prose.side_headed, prose.parallel_text, prose.numbered_lines)): 4, prose.heading: 1}, []),
+        (count, {lambda part: part.panel(figures.figure, PAPER): 2, _sidebar: 1}, []),
     )
     columns, mix, across = dice.pick(forms)
     return sheet(area, lambda body: _in_columns(body, columns, mix, across, []))

@@ -16,8 +16,11 @@ def crop(area: Area) -> Piece:
     """One table, cut out tightly or loosely, with or without its caption and notes."""
     dice = area.dice
     rows = dice.pick((*[None] * 8, 1, 2, dice.between(10, 45)))
-    piece = table(area, drafts.records if dice.chance(0.06) else None, rows, 0.2)
-    if dice.chance(0.4):
+    piece = table(area, dice.pick((*[None] * 20, drafts.records, drafts.ledger, drafts.specification)), rows, 0.2)
+    if dice.chance(0.07):  # not every cutting is a table
+        other = dice.pick((figures.figure, figures.figure, prose.section, prose.item_list, prose.code, prose.equations))
+        piece = other(area.sized(area.ems(25, 55), area.ems(15, 35)))
+    elif dice.chance(0.4):
         piece = captioned(area.sized(max(piece.width, 16 * area.em)), piece, 0.8, 0.45, 0.1).trimmed()
     low, high = dice.pick(((0, 0.2), (0.1, 0.6), (0.3, 1.2), (1, 4)))
     return piece.padded(*(area.ems(low, high) for _ in range(4)))
@@ -31,8 +34,8 @@ def slide(area: Area) -> Piece:
         card = dice.pick((prose.section, lambda room: room.panel(prose.section), prose.item_list))
         return part.columns([card] * dice.between(2, 3), part.ems(1, 3))
 
-    body = dice.pick((one, one, one, publications.tables_abreast, publications.tables_abreast, cards, figures.figure))
-    blocks = [prose.title, *[prose.item_list] * dice.chance(0.1), body, *[prose.remark] * dice.chance(0.3)]
+    body = dice.pick((*[one] * 5, *[publications.tables_abreast] * 2, cards, figures.figure))
+    blocks = [prose.title, *[prose.remark] * dice.chance(0.2), body, *[prose.remark] * dice.chance(0.3)]
     page = sheet(area, partial(flow, mix={}, first=blocks, gaps=(1, 2.5)), head_share=0.1)
     return page.filled(dice.pick((PAPER, PAPER, PAPER, 235, 40)))
 

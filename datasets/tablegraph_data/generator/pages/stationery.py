@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from tablegraph_data.generator.pages import figures, prose
@@ -55,7 +57,7 @@ def parties(area: Area) -> Piece:
     if dice.chance(0.35):
         blocks[-1] = labelled_values
     if form == "panel":
-        blocks = [lambda part, block=block: part.panel(block, max(shade, 215)) for block in blocks]  # type: ignore[misc]
+        blocks = [partial(Area.panel, block=block, shade=max(shade, 215)) for block in blocks]
     return area.columns(blocks, area.ems(1, 5))
 
 

@@ -45,19 +45,29 @@ def table(
     draft = content(area, rows or min(fitting, dice.between(2, 12))) if content else _draft(area, style, rows)
     drafts.cut_rows(draft, draft.header_rows + (rows if rows and not content else fitting + 3))
     is_wide = dice.chance(wide_share)
+    if content is drafts.specification:
+        look.text_width = 0.55 * area.width / look.size
     if is_wide and dice.chance(0.8):  # text uses the room that there is before it wraps
         look.text_width = max(look.text_width, 0.8 * area.width / look.size / draft.cols, 14)
     layout = _fitted(area, draft, look)
     if is_wide:
         _widen(area, draft, look, layout)
     if tall and look.ruling.columns == "all" and look.ruling.frame:
-        _lengthen(draft, layout, round(max(0, area.height - layout.ys[-1]) * dice.uniform(0.4, 1)))
+        _lengthen(draft, look, layout, round(max(0, area.height - layout.ys[-1]) * dice.uniform(0.4, 1)))
     painting = paint(dice, draft, look, layout, clean=True, worn=dice.chance(0.04))
     piece = Piece(painting.image)
     box = np.array([piece.ink_box()], np.float64)
     boxes = np.concatenate([box, painting.ink_boxes, painting.entry_boxes]).clip(box[0, [0, 1] * 2], box[0, [2, 3] * 2])
     piece.labels = [Label(boxes, partial(_finish, draft, painting, look.right_to_left))]
     return piece.trimmed().within(area.width)
+
+
+def siblings(area: Area, count: int, wide_share: float) -> list[Piece]:
+    """Short tables that share their header and their columns."""
+    content = area.dice.pick((drafts.records, drafts.ledger, None, None))
+    draft = content(area, 9) if content else _draft(area, _style_and_look(area)[0], 9)
+    same: Content = partial(drafts.shortened, draft)
+    return [table(area, same, area.dice.between(2, 9), wide_share) for _ in range(count)]
 
 
 def _finish(draft: Draft, painting: Painting, mirrored: bool, boxes: list[Box]) -> Table:
@@ -70,7 +80,7 @@ def _finish(draft: Draft, painting: Painting, mirrored: bool, boxes: list[Box]) 
 def _style_and_look(area: Area) -> tuple[str, Look]:
     """The tables of one page mostly look alike."""
     dice, house = area.dice, area.house
-    if house.looks and dice.chance(0.85):
+    if house.looks and dice.chance(0.9):
         name = next(iter(house.looks))
     else:
         mix = {name: weight for name, weight in house.stock.config.styles.items() if name not in _NOT_FOR_PAGES}
@@ -79,6 +89,7 @@ def _style_and_look(area: Area) -> tuple[str, Look]:
     if name not in house.looks:
         look = house.looks[name] = choose_look(dice, STYLES[name].traits, STYLES[name].stray_share)
         look.size = area.scaled(dice.pick((1, 1, 1, 0.92, 0.85))).em
+        look.group_gap *= dice.pick((1, 1, 2))
         if not look.right_to_left and dice.chance(0.8):
             look.font = house.font
     return name, replace(house.looks[name], size=min(house.looks[name].size, area.em))
@@ -107,25 +118,30 @@ def _fitted(area: Area, draft: Draft, look: Look) -> Layout:
     settle(draft, look)
     while True:
         layout = lay_out(dice, draft, look, family)
-        shape = draft.rows, draft.cols, look.stretch + look.stub_stretch
+        before = draft.rows, draft.cols, _slack(draft, look)
         if layout.xs[-1] > _MOST_SHRINKING * area.width:
-            slack = (look.stretch * min(4, draft.cols) + look.stub_stretch) * look.size
-            drafts.cut_columns(draft, max(2, sum(x <= area.width + slack for x in layout.xs) - 1))
+            drafts.cut_columns(draft, max(2, sum(x <= area.width + _slack(draft, look) for x in layout.xs) - 1))
             _tighten(area, draft, look)
         drafts.cut_rows(draft, max(2, sum(y <= area.height for y in layout.ys) - 1))
-        if shape == (draft.rows, draft.cols, look.stretch + look.stub_stretch):
+        if before == (draft.rows, draft.cols, _slack(draft, look)):
             return layout
 
 
+def _slack(draft: Draft, look: Look) -> float:
+    """About how much narrower `_tighten` makes a table, in pixels."""
+    by_column = look.stretch * min(4, draft.cols) + look.cell_slack * draft.cols / 2
+    return (by_column + look.stub_stretch + look.text_stretch) * look.size
+
+
 def _tighten(area: Area, draft: Draft, look: Look) -> None:
-    look.stretch = look.stub_stretch = 0
+    look.stretch = look.stub_stretch = look.text_stretch = look.cell_slack = 0
     look.column_gap, look.uneven = min(look.column_gap, 1.3), min(look.uneven, 0.6)
     look.text_width = min(look.text_width, max(11, 1.3 * area.width / look.size / draft.cols))
 
 
 def _widen(area: Area, draft: Draft, look: Look, layout: Layout) -> None:
     """Share the spare width out among the columns, as a word processor does."""
-    dice, spare = area.dice, area.width - layout.xs[-1] - 2
+    dice, spare = area.house.habits("columns"), area.width - layout.xs[-1] - 2
     if spare <= 0:
         return
     widths = np.diff(layout.xs)
@@ -144,8 +160,13 @@ def _widen(area: Area, draft: Draft, look: Look, layout: Layout) -> None:
     layout.rights = [right + shift for right, shift in zip(layout.rights, shifts, strict=True)]
 
 
-def _lengthen(draft: Draft, layout: Layout, extra: int) -> None:
-    """Open an empty space above the totals, or else under the last row."""
+def _lengthen(draft: Draft, look: Look, layout: Layout, extra: int) -> None:
+    """Open an empty space above the totals, or else under the last row, where a grid goes on in empty rows."""
     row = max(draft.group_starts) if draft.totals and draft.group_starts else draft.rows
+    if row == draft.rows and look.ruling.rows == "all":
+        pitch = int(np.diff(layout.ys[draft.header_rows :]).min())
+        layout.ys += range(layout.ys[-1] + pitch, layout.ys[-1] + extra, pitch)
+        draft.rows = len(layout.ys) - 1
+        return
     layout.ys = [y + extra * (index >= row) for index, y in enumerate(layout.ys)]
     layout.words = [word._replace(y=word.y + extra * (draft.entries[word.entry].row >= row)) for word in layout.words]
