@@ -34,7 +34,9 @@ _NO_SUCH_CHARACTER = "\uffff"
 Family = dict[str, Path]  # regular, bold and italic
 
 
-def _packaged(name: str) -> Path:
+@cache
+def packaged_font(name: str) -> Path:
+    """The file of that name in a font package. The axes of a variable font may be left out of the name."""
     package, _, inside = name.partition("/")
     spec = find_spec(package)  # finds the folder without importing the package
     if spec is None or spec.origin is None:
@@ -42,15 +44,17 @@ def _packaged(name: str) -> Path:
             f"generating tables needs fonts from the package {package}, which is not installed.\n"
             'Install the fonts with: pip install ".[train]", in the project folder.'
         )
-    return Path(spec.origin).parent / f"{inside}.ttf"
+    path = Path(spec.origin).parent / f"{inside}.ttf"
+    return path if path.exists() else min(path.parent.glob(f"{path.stem}[[]*.ttf"))
 
 
 @cache
 def _fallbacks() -> tuple[Path, ...]:
-    return tuple(map(_packaged, _FALLBACKS))
+    return tuple(map(packaged_font, _FALLBACKS))
 
 
-def _folder_families(folder: Path) -> list[Family]:
+def font_files(folder: Path) -> list[Path]:
+    """The fonts in a folder and below it."""
     paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".ttf", ".otf", ".ttc"))
     if not paths:
         raise InputError(f"generator.fonts: {folder} is not a folder with .ttf, .otf or .ttc files. Check the path.")
@@ -59,15 +63,16 @@ def _folder_families(folder: Path) -> list[Family]:
             ImageFont.truetype(path)
         except OSError as error:
             raise InputError(f"generator.fonts: {path} is not a usable font ({error}). Remove it.") from error
-    return [dict.fromkeys(("regular", "bold", "italic"), path) for path in paths]
+    return paths
 
 
 def find_families(folders: list[Path]) -> dict[str, list[Family]]:
     """Font families by kind; those in `folders` are of the kind "own"."""
     _fallbacks()
-    families = {"own": [family for folder in folders for family in _folder_families(folder)]}
+    own = [path for folder in folders for path in font_files(folder)]
+    families = {"own": [dict.fromkeys(("regular", "bold", "italic"), path) for path in own]}
     for kind, start, *endings in _PACKAGED:
-        paths = (_packaged(start + ending) for ending in endings)
+        paths = (packaged_font(start + ending) for ending in endings)
         families.setdefault(kind, []).append(dict(zip(("regular", "bold", "italic"), paths, strict=True)))
     return families
 
@@ -89,8 +94,10 @@ def _arabic_forms() -> dict[tuple[str, str], str]:
     return forms
 
 
-def _visual_order(word: str) -> str:
-    """A Hebrew or Arabic word's glyphs from left to right, with Arabic letters in their joined forms."""
+def visual_order(word: str) -> str:
+    """A word's glyphs from left to right, with Arabic letters in their joined forms."""
+    if not "\u0590" <= word[:1] <= "\u06ff":
+        return word
     forms, glyphs, joined = _arabic_forms(), [], False
     for index, letter in enumerate(word):
         joins_next = index + 1 < len(word) and (letter, "<initial>") in forms
@@ -123,8 +130,7 @@ class Face(dict[str, Stamp]):
         self.space = max(2, round(_font(path, size, bold).getlength(" ")))
 
     def stamp(self, word: str) -> Stamp:
-        shown = _visual_order(word) if "\u0590" <= word[0] <= "\u06ff" else word
-        _, pixels, widths, lefts, tops, rights, bottoms = zip(*map(self.__getitem__, shown), strict=True)
+        _, pixels, widths, lefts, tops, rights, bottoms = zip(*map(self.__getitem__, visual_order(word)), strict=True)
         width = sum(widths)
         right = width - widths[-1] + rights[-1]
         return Stamp(plain(word), b"".join(pixels), width, lefts[0], min(tops), right, max(bottoms))

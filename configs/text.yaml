@@ -1,0 +1,18 @@
+# The small recogniser, from generated lines alone. docs/models/text.md has the recipe of the shipped one.
+#   python train.py --config configs/text.yaml
+task: text
+run_dir: runs/text
+seed: 0
+
+data:
+  train: [synthetic]
+  validation: [synthetic]
+  validation_tables: 60  # sheets of about 30 lines
+
+training:
+  max_minutes: 30
+  batch_words: 3000  # frames; a character is about three
+  learning_rate: 0.003
+  warmup_steps: 100
+  validation_steps: 2000
+  log_steps: 100

@@ -1,0 +1,1 @@
+"""Printed lines with known text, from which the recogniser learns."""

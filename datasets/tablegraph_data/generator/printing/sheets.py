@@ -1,0 +1,238 @@
+"""Sheets of lines in one typeface, set among rules and leaders as the cells of a table are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tablegraph_data.generator.corpus import Corpus
+from tablegraph_data.generator.dice import Dice
+from tablegraph_data.generator.fonts import visual_order
+from tablegraph_data.generator.printing import reproduction, wording
+from tablegraph_data.generator.printing.typefaces import Face, Font, find_fonts, has_glyphs, load_face, script_fonts
+from tablegraph_data.generator.settings import GeneratorConfig
+from tablegraph_data.table import Box, Image, Word
+
+UNREADABLE = "\ufffd"  # the text of a line that is upside down
+
+_ROWS = 7
+_WIDTH = 44  # in heights of a capital, as all lengths here are
+_LONGEST_LINE = 22
+_LONGEST_TEXT = 28  # characters
+_SCREEN_SHARE = 0.17
+_SCREEN_HEIGHTS = (7, 8, 8, 9, 9, 10, 10, 11, 12, 14)
+_KINDS = {"english": 76.0, "language": 20.0, "ideographic": 1.5, "unread": 1.7, "upside down": 0.8}
+# Typefaces like these set most documents.
+_COMMON = re.compile("Arimo|STIX|Liberation|Nimbus|Carlito|Arial|Times|Helvetica|Calibri", re.IGNORECASE)
+_COMMON_WEIGHT, _ITALIC_WEIGHT = 2.5, 0.5
+
+
+class Sheet(NamedTuple):
+    """An image, and lines on it with their ink's boxes. A line with no text is a piece of a rule, or dirt."""
+
+    image: Image
+    lines: list[Word]
+    unit: float  # the height of a capital, in pixels
+
+
+class Printer:
+    """Prints sheets from the fonts and the corpus that a config names."""
+
+    def __init__(self, config: GeneratorConfig) -> None:
+        fonts = [font for font in find_fonts(config.fonts) if has_glyphs(font, "Aa1")]
+        self._fonts = {font: _popularity(font) for font in fonts}
+        self._corpus = Corpus(config.corpus) if config.corpus else None
+
+    def sheet(self, seed: int) -> Sheet:
+        """The same config and seed always give the same sheet."""
+        dice = Dice(seed)
+        kind = dice.weighted(_KINDS)
+        font, texts = self._font_and_texts(dice, kind)
+        if on_screen := dice.chance(_SCREEN_SHARE):
+            face = load_face(font, dice.pick(_SCREEN_HEIGHTS), smooth=dice.chance(0.9))
+        else:
+            face = load_face(font, variant=dice.between(0, 2))
+        setter = _Setter(dice, face, on_screen)
+        lines = setter.fill(texts)
+        image, (across, down) = reproduction.reproduce(dice, setter.coverage, setter.row_edges, face.height, on_screen)
+        boxes = np.array([line.box for line in lines]).reshape(-1, 4) * [across, down, across, down]
+        if kind == "upside down":
+            image, boxes = image[::-1, ::-1].copy(), np.tile(image.shape[::-1], 2) - boxes[:, [2, 3, 0, 1]]
+            lines = [Word(UNREADABLE if sum(map(str.islower, line.text)) > 3 else "?", line.box) for line in lines]
+        placed = [Word(line.text, tuple(box)) for line, box in zip(lines, boxes.tolist(), strict=True)]
+        return Sheet(
+            image, [line for line in placed if kind != "upside down" or line.text == UNREADABLE], face.height * down
+        )
+
+    def _font_and_texts(self, dice: Dice, kind: str) -> tuple[Font, Iterator[str]]:
+        if kind in ("ideographic", "unread"):
+            locale, letter = dice.pick(list((wording.IDEOGRAPHIC if kind == "ideographic" else wording.UNREAD).items()))
+            font = dice.pick([font for font in (*self._fonts, *script_fonts()) if has_glyphs(font, letter)])
+            return font, _foreign_texts(dice, locale, font)
+        if kind == "language":
+            locale = dice.weighted({locale: language.weight for locale, language in wording.LANGUAGES.items()})
+            letters = wording.LANGUAGES[locale].letters
+            fonts = {font: weight for font, weight in self._fonts.items() if has_glyphs(font, letters)}
+            return dice.weighted(fonts), _texts(dice, {partial(wording.words, locale=locale): 80}, figures=15)
+        writers: dict[wording.Writer, float] = {partial(wording.words, locale="en_US"): 6 if self._corpus else 40}
+        if self._corpus:
+            cells = [entry.text for entry in self._corpus.draft(dice).entries if entry.text]
+            writers[partial(_excerpt, cells=cells, weights=[_letters(text) + 1 for text in cells])] = 42
+        return dice.weighted(self._fonts), _texts(dice, writers, figures=50)
+
+
+def _popularity(font: Font) -> float:
+    weight = _COMMON_WEIGHT if _COMMON.search(font.path.name) else 1
+    return weight * (_ITALIC_WEIGHT if "Italic" in font.path.name else 1)
+
+
+def _letters(text: str) -> int:
+    return min(sum(map(str.isalpha, text)), _LONGEST_TEXT)
+
+
+def _excerpt(dice: Dice, cells: list[str], weights: list[int]) -> str:
+    words = dice.choices(cells, weights)[0].split()
+    start = dice.between(0, len(words) - 1) if dice.chance(0.5) else 0
+    text = " ".join(words[start : start + dice.between(1, 4)])
+    return text.upper() if dice.chance(0.08) else text
+
+
+def _texts(dice: Dice, writers: dict[wording.Writer, float], figures: float) -> Iterator[str]:
+    others: dict[wording.Writer, float] = {
+        wording.figure: figures,
+        wording.code: figures / 3,
+        wording.sign: figures / 6,
+    }
+    for writer in iter(partial(dice.weighted, writers | others), None):
+        text = writer(dice)
+        yield wording.decorated(dice, text) if writer in writers else text
+
+
+def _foreign_texts(dice: Dice, locale: str, font: Font) -> Iterator[str]:
+    while True:
+        words = ["".join(filter(partial(has_glyphs, font), word)) for word in wording.words(dice, locale).split()]
+        text = ("" if locale in wording.IDEOGRAPHIC else " ").join(visual_order(word) for word in words)
+        figure = wording.figure(dice)
+        yield dice.pick((text, text, text, text[:2], figure, f"{text}({figure})", f"{figure} {text[:2]}"))
+
+
+class _Setter:
+    """Sets one sheet, with habits of its own."""
+
+    def __init__(self, dice: Dice, face: Face, on_screen: bool) -> None:
+        self._dice, self._face = dice, face
+        unit = face.height
+        self._pitch = unit * dice.pick((dice.uniform(1.45, 1.9), dice.uniform(1.7, 2.6)))
+        self.row_edges = [round(unit + row * self._pitch) for row in range(_ROWS + 1)]
+        self.coverage = np.zeros((self.row_edges[-1] + unit, _WIDTH * unit), np.uint8)
+        self._tracking = 0 if on_screen else unit * dice.pick((0, 0, dice.gauss(0, 0.025), dice.uniform(-0.06, 0.1)))
+        self._space = face.space * (1 if face.is_monospaced else dice.uniform(0.9, 1.35))
+        self._unevenness = 0 if on_screen else unit * dice.pick((0, 0, 0.03, 0.06, 0.11))  # glyphs snapped to pixels
+        self._slope = 0 if on_screen else dice.pick((0, 0, 0, dice.gauss(0, 0.006)))
+        self._rule_width = max(1, round(unit * dice.uniform(0.03, 0.16)))
+        self._rule_ink = dice.pick((255, 255, dice.between(60, 255)))
+        self._across, self._upright = dice.pick((0, 0.3, 1)), dice.pick((0, 0, 0.9))
+        self._underlined, self._leaders = dice.pick((0, 0, 0, 0.4)), dice.pick((0, 0, 0, 0.3))
+        self._ligatures = dice.chance(0.5) and not face.is_monospaced and has_glyphs(face.font, "ﬁﬂ")
+
+    def fill(self, texts: Iterator[str]) -> list[Word]:
+        dice, unit, lines = self._dice, self._face.height, []
+        for top, bottom in zip(self.row_edges, self.row_edges[1:], strict=False):
+            baseline = round((top + bottom + unit) / 2 + dice.uniform(-0.3, 0.2) * (self._pitch - 1.45 * unit))
+            if dice.chance(self._across):
+                self._rule(0, bottom, self.coverage.shape[1], bottom + self._rule_width)
+                if dice.chance(0.1):
+                    start = unit * dice.uniform(1, _WIDTH - 4)
+                    lines.append(
+                        Word("", (start, bottom, start + unit * dice.uniform(0.2, 2), bottom + self._rule_width))
+                    )
+            x = float(unit)
+            while x < (_WIDTH - 8) * unit:
+                line = self._set(next(texts), x, baseline)
+                if line:
+                    x = self._surround(line, top, bottom, baseline, lines)
+                x += 0 if line else unit
+        return lines
+
+    def _set(self, text: str, x: float, baseline: int) -> Word | None:
+        """Sets as many of the words as there is room for."""
+        face, random = self._face, self._dice.random
+        end = min(x + _LONGEST_LINE * face.height, (_WIDTH - 1) * face.height)
+        kept, places, start = [], [], x
+        for word in text.split():
+            shown = word.replace("fi", "ﬁ").replace("fl", "ﬂ") if self._ligatures else word
+            pasted = []
+            for glyph in map(face.__getitem__, shown):
+                left = round(x + self._unevenness * (random() - 0.5)) + glyph.left
+                pasted.append((glyph.coverage, left, baseline + glyph.top + round(self._slope * (x - start))))
+                x += glyph.advance + self._tracking
+            if x > end:
+                break
+            kept.append(word)
+            places += pasted
+            x += self._space + self._tracking
+        return Word(" ".join(kept), self._paste(places)) if kept else None
+
+    def _paste(self, places: list[tuple[Image, int, int]]) -> Box:
+        canvas, rights, bottoms = self.coverage, [], []
+        for coverage, left, top in places:
+            height, width = coverage.shape
+            window = canvas[top : top + height, left : left + width]
+            if window.shape == coverage.shape:
+                np.maximum(window, coverage, out=window)
+            rights.append(left + width)
+            bottoms.append(top + height)
+        return places[0][1], min(place[2] for place in places), max(rights), max(bottoms)
+
+    def _surround(self, line: Word, top: int, bottom: int, baseline: int, lines: list[Word]) -> float:
+        """Adds the line to `lines` and draws what goes with it. Returns where the next one may start."""
+        dice, unit = self._dice, self._face.height
+        x0, y0, x, y1 = line.box
+        lines.append(line)
+        if dice.chance(self._underlined):
+            y, overhang = baseline + unit * dice.uniform(0.1, 0.42), unit * dice.pick((0, 0.2, 0.8))
+            for offset in dice.pick(((0,), (0,), (0, 2.5 * self._rule_width))):
+                self._rule(x0 - overhang, y + offset, x + overhang, y + offset + self._rule_width)
+        if line.text[-1].isalpha() and dice.chance(self._leaders):
+            dots = dice.pick(("." * dice.between(5, 10), ". " * dice.between(4, 6)))
+            if (leader := self._set(dots, x + unit * dice.uniform(0.05, 0.6), baseline)) and leader.text.count(".") > 3:
+                if dice.chance(0.3):
+                    line.box = x0, y0, leader.box[2], y1
+                elif dice.chance(0.3):
+                    lines.append(Word("", leader.box))
+            x = leader.box[2] if leader else x
+        if dice.chance(self._upright):
+            x += unit * dice.uniform(0.08, 0.8)
+            self._rule(x, top - unit / 4, x + self._rule_width, bottom + unit / 4)
+            if dice.chance(0.03):
+                lines.append(Word("", (x, y0, x + self._rule_width, y1)))
+            elif dice.chance(0.05):
+                line.box = x0, y0, x + self._rule_width, y1
+            return x + self._rule_width + unit * dice.uniform(0.08, 0.8)
+        if dice.chance(0.015):
+            return self._dirt(x + unit, baseline, lines)
+        return x + unit * dice.uniform(0.8, 1.3)
+
+    def _dirt(self, x: float, baseline: int, lines: list[Word]) -> float:
+        dice, unit = self._dice, self._face.height
+        width, height = unit * dice.uniform(0.2, 1.5), unit * dice.uniform(0.2, 1)
+        specks = [(x + width * dice.random(), baseline - height * dice.random()) for _ in range(dice.between(3, 14))]
+        for speck in specks:
+            cv2.circle(
+                self.coverage,
+                np.int32(speck).tolist(),
+                round(unit * dice.uniform(0, 0.06)),
+                (dice.between(90, 255),),
+                -1,
+            )
+        lines.append(Word("", (x, baseline - height, x + width, baseline)))
+        return x + width + unit
+
+    def _rule(self, x0: float, y0: float, x1: float, y1: float) -> None:
+        window = self.coverage[max(0, round(y0)) : round(y1), max(0, round(x0)) : round(x1)]
+        np.maximum(window, self._rule_ink, out=window)
