@@ -8,11 +8,12 @@ import random
 import numpy as np
 import pytest
 
+from tablegraph_data.cropping import move_boxes
 from tablegraph_data.images import encode_png
 from tablegraph_data.labels import tables_to_json
 from tablegraph_data.records.features import serialise
 from tablegraph_data.records.framing import frame
-from tablegraph_data.table import Cell, Example, Table, Word
+from tablegraph_data.table import Cell, Example, PageExample, Table, Word
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 70, 20, 6
 
@@ -63,6 +64,19 @@ def random_example(seed, rows=5, columns=4):
     return drawn(cells)
 
 
+def page_of(*examples):
+    """The examples' tables on one page of 400 x 400 pixels, one below the other."""
+    page, top = PageExample(np.full((400, 400), 255, np.uint8), []), 20
+    for example in examples:
+        height, width = example.image.shape
+        page.image[top : top + height, 40 : 40 + width] = example.image
+        example.table.box = (0.0, 0.0, float(width), float(height))
+        move_boxes(example.table, lambda *box, top=top: tuple(np.add(box, (40, top) * 2).tolist()))
+        page.tables.append(example.table)
+        top += height + 28
+    return page
+
+
 def structure(table):
     """Each word with the place of its cell."""
     places = [(cell.row, cell.col, cell.rowspan, cell.colspan) for cell in table.cells]
@@ -77,6 +91,13 @@ def write_labelled(folder, name, example, edit=None):
     if edit:
         edit(document["tables"][0])
     (folder / f"{name}.json").write_text(json.dumps(document), encoding="utf-8")
+    return folder / f"{name}.json"
+
+
+def write_page(folder, name, page):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{name}.png").write_bytes(encode_png(page.image))
+    (folder / f"{name}.json").write_text(tables_to_json(page.tables, page.tolerated), encoding="utf-8")
     return folder / f"{name}.json"
 
 

@@ -3,18 +3,37 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
 from tablegraph_data.atomic import atomic_file
 from tablegraph_data.errors import InputError
 
+_stand_in: ContextVar[Path | None] = ContextVar("stand-in for the cache", default=None)
+
+
+def _cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tablegraph"
+
 
 def cache_path(kind: str, name: str) -> Path:
     """`kind` ends in the version of its format, so that releases never read each other's entries."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tablegraph" / kind / name
+    return (_stand_in.get() or _cache_folder()) / kind / name
+
+
+@contextmanager
+def no_new_cache() -> Iterator[None]:
+    """For a single pass over the data. Unless a cache is there already, entries last only as long as the block."""
+    with tempfile.TemporaryDirectory(prefix="tablegraph-") as folder:
+        token = _stand_in.set(None if _cache_folder().is_dir() else Path(folder))
+        try:
+            yield
+        finally:
+            _stand_in.reset(token)
 
 
 @contextmanager

@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import accumulate
 
-import numpy as np
-
-from tablegraph_data.geometry import hull
+from tablegraph_data.cropping import content_box
 from tablegraph_data.table import Box, Table
 
 
@@ -42,9 +40,3 @@ def continued_region(table: Table, page: int) -> list[Box]:
     if (box := content_box(part_on_page(table, page))) is None:
         return []
     return [(box[0], 0.0, box[2], box[3])]
-
-
-def content_box(table: Table) -> Box | None:
-    """The hull of the cells and of their words."""
-    boxes = [cell.box for cell in table.cells if cell.box] + [word.box for word in table.words if word.cell is not None]
-    return tuple(hull(np.array(boxes, np.float64)).tolist()) if boxes else None

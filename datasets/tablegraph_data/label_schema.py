@@ -111,7 +111,9 @@ def parse_label_file(content: bytes, origin: str) -> LabelFile:
     require_version(origin, label_file.get("version"), LABEL_VERSION)
     _refuse_misspelt_keys([document], ["tolerated"], origin, "file")
     tolerated = [(entry.get("page", 1), entry["box"]) for entry in label_file.get("tolerated", ())]
-    return LabelFile(origin, label_file["tables"], tolerated, label_file.get("pages"), "digest" in document)
+    entries = label_file["tables"]
+    is_result = "digest" in document or any(isinstance(entry, dict) and "confidence" in entry for entry in entries)
+    return LabelFile(origin, entries, tolerated, label_file.get("pages"), is_result)
 
 
 def _parse_table(entry: Any, origin: str) -> Table:

@@ -8,10 +8,9 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from tablegraph_data.checks import check_example
 from tablegraph_data.errors import InputError
 from tablegraph_data.images import read_image
-from tablegraph_data.problems import Problem, unusable
+from tablegraph_data.problems import Move, Problem, unusable
 from tablegraph_data.table import Example, Image, PageExample
 
 Kind = TypeVar("Kind", Example, PageExample)
@@ -19,17 +18,13 @@ Kind = TypeVar("Kind", Example, PageExample)
 
 @dataclass
 class Loaded(Generic[Kind]):
+    """An example, and what was done to it on the way."""
+
     example: Kind
     repairs: list[Problem] = field(default_factory=list)
     image_file: Path | bytes | None = None  # what `example.image` was decoded from, if it is unchanged
-
-
-def checked(
-    example: Example, image_file: Path | bytes | None = None, *, may_be_edited: bool = False
-) -> Loaded[Example]:
-    decoded = example.image
-    repairs = check_example(example, may_be_edited=may_be_edited)
-    return Loaded(example, repairs, image_file if example.image is decoded else None)
+    moves: list[Move] = field(default_factory=list)
+    leader_dots: int = 0  # words that were taken out of the text
 
 
 def decode_image(source: Path | bytes | np.ndarray, origin: str, page: int = 1) -> Image:

@@ -22,6 +22,20 @@ class Problem:
         return f"{self.origin}: {self.field}: expected {self.expected}, found {self.found}.\n{self.remedy}"
 
 
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A word that followed a correction into another cell. That is no fault, but worth a look."""
+
+    origin: str
+    word: int  # its index
+    text: str
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.origin}: words[{self.word}] {self.text!r}: from {self.source} to {self.target}."
+
+
 class DataError(InputError):
     """Data that cannot be used, with every reason why."""
 

@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from tablegraph_data.table import Example, box_array
+from tablegraph_data.loaded import Loaded
+from tablegraph_data.table import Example, PageExample, box_array
 
 BUCKET_STEP = 8  # words
 MAX_BUCKETS = 12
@@ -16,21 +17,48 @@ PADDING_TARGET = 0.15
 _QUANTILES = {"min": 0, "median": 0.5, "90%": 0.9, "99%": 0.99, "max": 1}
 
 
-class Summary:
+class PageSummary:
+    """Counts of whole pages."""
+
     def __init__(self) -> None:
         self.usable = 0
         self.unusable = 0
-        self._clamped_boxes = 0
+        self._traits: Counter[str] = Counter()
+
+    def add(self, loaded: Loaded[PageExample]) -> None:
+        page = loaded.example
+        self.usable += 1
+        self._traits["with no table"] += not page.tables
+        self._traits["tables on them"] += len(page.tables)
+        self._traits["tables with only a box, which train the finder only"] += sum(not t.cells for t in page.tables)
+        self._traits["captions and notes with a box"] += sum(
+            bool(t.caption_box) + bool(t.notes_box) for t in page.tables
+        )
+        self._traits["tolerated boxes"] += len(page.tolerated)
+
+    def lines(self) -> list[str]:
+        return [f"pages: {self.usable:,} usable, {self.unusable:,} unusable", *_count_lines(self._traits)]
+
+
+class TableSummary:
+    """Counts and sizes of tables with cells."""
+
+    def __init__(self) -> None:
+        self.usable = 0
+        self.unusable = 0
         self._traits: Counter[str] = Counter()
         self._measures: dict[str, array[float]] = defaultdict(lambda: array("f"))
 
-    def add(self, example: Example) -> None:
-        table = example.table
+    def add(self, loaded: Loaded[Example]) -> None:
+        example, table = loaded.example, loaded.example.table
         self.usable += 1
-        self._clamped_boxes += example.repaired_boxes
         self._traits["with spans"] += any(cell.rowspan * cell.colspan > 1 for cell in table.cells)
         self._traits["with header flags"] += any(cell.header is not None for cell in table.cells)
         self._traits["with cell boxes only, whose words OCR will find"] += not table.words
+        self._traits["with dot leaders in their text, which are left out"] += loaded.leader_dots > 0
+        self._traits["words in no cell"] += sum(word.cell is None for word in table.words)
+        self._traits["words moved by corrections"] += len(loaded.moves)
+        self._traits["boxes clamped to their image"] += example.repaired_boxes
         measures: dict[str, float] = dict(zip(("rows", "columns"), table.shape, strict=True))
         measures["image height"], measures["image width"] = example.image.shape
         if table.words:
@@ -41,9 +69,7 @@ class Summary:
 
     def lines(self, max_words: int) -> list[str]:
         lines = [f"tables: {self.usable:,} usable, {self.unusable:,} unusable"]
-        lines += [f"  {count:,} {trait}" for trait, count in self._traits.items() if count]
-        if self._clamped_boxes:
-            lines.append(f"  {self._clamped_boxes:,} boxes clamped to their image")
+        lines += _count_lines(self._traits)
         if self._measures:
             lines += ["", " " * 13 + "".join(f"{name:>8}" for name in _QUANTILES)]
         for name, values in self._measures.items():
@@ -54,6 +80,10 @@ class Summary:
         elif self.usable:
             lines += ["", "suggested buckets: none yet. Check the shards that `tablegraph convert` makes by OCR."]
         return lines
+
+
+def _count_lines(counts: Counter[str]) -> list[str]:
+    return [f"  {count:,} {what}" for what, count in counts.items() if count]
 
 
 def suggest_buckets(word_counts: np.ndarray) -> tuple[list[int], float]:

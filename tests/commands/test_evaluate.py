@@ -5,9 +5,11 @@ import cv2
 import numpy as np
 import pytest
 
+from labelled_samples import ties_features, write_records
 from tablegraph.cli import main
 from tablegraph_data.images import encode_png
 from tablegraph_data.labels import tables_to_json
+from tablegraph_data.sources import open_source
 from tablegraph_data.table import Cell, Table, Word
 
 TEXTS = [["Region", "2019", "2020"], ["North", "120", "135"], ["South", "340", "362"], ["West", "905", "871"]]
@@ -52,6 +54,40 @@ def test_prints_means_and_shows_only_the_wrong_table(data, capsys, options):
     assert (status, scores["tables"], scores["exact"], scores["cells"], scores["wrong_cells"]) == (0, 2, 0.5, 24, 2)
     assert scores.get("perfect_matching") == (None if options else 0.5)
     assert "swapped" in page.read_text() and "plain.json" not in page.read_text()
+
+
+def test_figures_are_rated_when_they_are_read_from_the_pixels(data, capsys):
+    label = data / "plain.json"
+    label.write_text(label.read_text().replace('"120"', '"210"'))
+    scores = evaluate(capsys, label, "--ocr")[1]
+    assert (scores["exact"], scores["figures"], scores["figures_wrong"], scores["figures_silent"]) == (
+        0,
+        8,
+        1 / 8,
+        1 / 8,
+    )
+
+
+def test_page_labels_score_the_finder(data, capsys):
+    (data / "plain.json").write_text(tables_to_json([Table(box=(20, 20, 500, 180))]))
+    (data / "swapped.json").write_text(tables_to_json([]))
+    status, scores, _ = evaluate(capsys, data)
+    counts = {"pages": 2, "true_tables": 1, "predicted_tables": 2}
+    assert (status, scores) == (0, counts | {"found_f1": 0.6667, "clean_f1": 0.6667, "skipped": 0})
+    assert "finder only" in evaluate(capsys, data, "--task", "structure")[2]
+
+
+def test_ties_records_are_scored_by_category_also_from_shards_and_no_cache_is_left(data, capsys, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache := data.parent / "cache"))
+    records = [ties_features(example) for example in open_source(data)]
+    records[0]["global_features"][3] = 1
+    path = write_records(data.parent / "ties.tfrecord", records, gzipped=True)
+    assert main(["check", str(path)]) == main(["convert", str(path), "-o", str(data.parent / "shards")]) == 0
+    capsys.readouterr()
+    for source in (path, data.parent / "shards"):
+        categories = evaluate(capsys, source)[1]["categories"]
+        assert {name: scores["perfect_matching"] for name, scores in categories.items()} == {"1": 1, "3": 0}
+    assert not cache.exists()
 
 
 def test_each_run_names_a_new_page(data, capsys):

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from labelled_samples import grid, structure, write_labelled
+from tablegraph.cli import main
 from tablegraph_data.errors import InputError
 from tablegraph_data.sources import open_source
 
@@ -25,6 +26,25 @@ def test_merging_two_cells_shifts_no_later_word(tmp_path):
 
     found = corrected(tmp_path, [["Net", "sa1es"], ["0", "0"], ["0", ""]], edit)
     assert found == [("Net", (0, 0)), ("sa1es", (0, 0)), ("0", (1, 0)), ("0", (1, 1)), ("0", (2, 0))]
+
+
+def test_a_figure_can_move_into_the_place_of_its_anagram(tmp_path):
+    def edit(cells, words):
+        cells[0]["text"], cells[1]["text"], cells[2]["text"] = "", "12", "21"
+
+    assert corrected(tmp_path, [["12", "21", ""], ["a", "b", "c"]], edit)[:2] == [("12", (0, 1)), ("21", (0, 2))]
+
+
+def test_check_lists_each_moved_word_and_takes_that_for_no_problem(tmp_path, capsys):
+    def edit(cells, words):
+        cells[0]["text"], cells[1]["text"], cells[2]["text"] = "Net", "$ 12", ""
+
+    corrected(tmp_path, [["Net $", "12"], ["speck", "3"]], edit)
+    assert main(["check", str(tmp_path)]) == 0
+    assert [line.split("json: ")[1] for line in capsys.readouterr().out.splitlines() if line.startswith("moved")] == [
+        "words[1] '$': from row 0, col 0 to row 0, col 1.",
+        "words[3] 'speck': from row 1, col 0 to no cell.",
+    ]
 
 
 def test_a_merge_that_leaves_the_emptied_cell_underneath(tmp_path):

@@ -13,7 +13,7 @@ from tablegraph_data.labels import read_labels
 from tablegraph_data.loaded import Loaded
 from tablegraph_data.records.features import Features
 from tablegraph_data.records.framing import frame, record_offsets
-from tablegraph_data.records.shards import VERSION_KEY, write_shards
+from tablegraph_data.records.shards import SHARD_VERSION, VERSION_KEY, write_shards
 from tablegraph_data.records.ties_grid import MATRIX_KEYS, recover_table
 from tablegraph_data.sources import open_source
 from tablegraph_data.table import Cell, Word
@@ -91,7 +91,7 @@ def test_version_1_files_still_open_and_newer_ones_are_refused(tmp_path):
     assert labelled.table == stored.table == table
     assert np.array_equal(labelled.image, stored.image)
     with pytest.raises(InputError, match="Upgrade tablegraph"):
-        open_source(write_records(tmp_path / "new.tfrecord", [{VERSION_KEY: 2}]))[0]
+        open_source(write_records(tmp_path / "new.tfrecord", [{VERSION_KEY: SHARD_VERSION + 1}]))[0]
 
 
 def test_tensorflow_reads_our_shards_and_we_read_its_records(tmp_path):

@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 
 from labelled_samples import append_pubtabnet, drawn, grid, random_example, structure, write_labelled, write_voc
 from labelled_samples import own_cache as own_cache
+from tablegraph.cli import main
 from tablegraph_data.cropping import move_boxes
 from tablegraph_data.errors import InputError
 from tablegraph_data.labels import tables_to_json
@@ -151,6 +153,45 @@ def test_voc_gives_spans_headers_and_words(tmp_path):
         for cell in example.table.cells:
             cell.header = cell.row == 0
         assert found.table == example.table
+
+
+def test_the_text_around_a_voc_table_is_cut_away(tmp_path):
+    example = grid(["a", "b"], ["1", "2"])
+    expected = structure(example.table)
+    example.image = np.pad(example.image, ((0, 40), (0, 0)), constant_values=255)
+    example.image[52:60, 10:60:2] = 0
+    example.table.words.append(Word("Source", (10, 52, 60, 60)))
+    found = open_source(write_voc(tmp_path, "train", "a", example))[0]
+    assert (structure(found.table), found.image.shape) == (expected, (52, 152))
+
+
+def test_dot_leaders_are_taken_out_of_voc_text_and_counted(tmp_path, capsys):
+    example = grid(["Net", "12", "."], ["Tax", "3", "4"])
+    expected = structure(example.table)
+    example.table.words[1:1] = [Word(".", (left, 11, left + 2, 21)) for left in (25, 29, 33, 37, 41, 45, 77)]
+    example.image[19:21, 25:79:4] = 0
+    found = open_source(annotation := write_voc(tmp_path, "train", "a", example))[0].table
+    assert [cell.text for cell in found.cells] == ["Net", "12", ".", "Tax", "3", "4"]
+    assert structure(found) == expected
+    assert main(["check", str(annotation)]) == 0
+    assert "1 with dot leaders" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("shape", [(4, 2), (8,), (1, 4, 2)])
+def test_a_ppocrlabel_export_has_four_corners_and_no_header(tmp_path, shape):
+    example = grid(["a", "b"], ["1", "2"])
+    path = append_pubtabnet(tmp_path, ".", "a", example)
+    html = json.loads(path.read_text())["html"]
+    path.unlink()
+    html["structure"]["tokens"] = [token for token in html["structure"]["tokens"] if "thead" not in token]
+    for cell in html["cells"]:
+        cell["bbox"] = np.array(cell["bbox"])[[0, 1, 2, 1, 2, 3, 0, 3]].reshape(shape).tolist()
+    (tmp_path / "gt.txt").write_text(json.dumps({"filename": "a.png", "html": html}))
+    (tmp_path / "fileState.txt").write_text("a.png\t1\n")
+    for source in (open_source(tmp_path), open_source(tmp_path / "gt.txt")):
+        (found,) = source
+        assert (found.table.words, source.left_out) == (example.table.words, [])
+        assert {cell.header for cell in found.table.cells} == {None}
 
 
 def test_pubtabnet_gives_spans_and_keeps_to_the_named_split(tmp_path):

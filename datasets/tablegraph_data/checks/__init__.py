@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from tablegraph_data.cell_words import assign_by_overlap
 from tablegraph_data.checks.boxes import check_boxes, check_ink
 from tablegraph_data.checks.corrections import follow_corrections
@@ -12,14 +14,19 @@ from tablegraph_data.checks.grid import (
     drop_later_pages,
     require_within_limits,
 )
+from tablegraph_data.checks.leaders import drop_leaders
 from tablegraph_data.checks.orientation import turn_upright
-from tablegraph_data.problems import DataError, Problem
+from tablegraph_data.loaded import Loaded
+from tablegraph_data.problems import DataError, Move
 from tablegraph_data.table import Example
 
 
-def check_example(example: Example, *, may_be_edited: bool = False) -> list[Problem]:
+def checked(
+    example: Example, image_file: Path | bytes | None = None, *, may_be_edited: bool = False
+) -> Loaded[Example]:
     """Repairs what can be repaired, in place, and lists it. Raises DataError if the example is unusable."""
-    table, origin = example.table, example.origin
+    table, origin, decoded = example.table, example.origin, example.image
+    moves: list[Move] = []
     require_within_limits(table, origin)
     problems = check_boxes(example)
     if all(problem.repaired for problem in problems):
@@ -27,11 +34,12 @@ def check_example(example: Example, *, may_be_edited: bool = False) -> list[Prob
         if all(word.cell is None for word in table.words):
             assign_by_overlap(table)
         elif may_be_edited:
-            problems += follow_corrections(table, origin)
+            unfollowed, moves = follow_corrections(table, origin)
+            problems += unfollowed
             problems += drop_covered_cells(table, origin) + drop_later_pages(table, origin)
     problems += check_grid(table, origin) + check_links(table, origin)
     if all(problem.repaired for problem in problems):
         problems += turn_upright(example)
     if not all(problem.repaired for problem in problems):
         raise DataError(*sorted(problems, key=lambda problem: problem.repaired))
-    return problems
+    return Loaded(example, problems, image_file if example.image is decoded else None, moves, drop_leaders(table))

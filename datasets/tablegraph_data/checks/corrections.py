@@ -16,7 +16,7 @@ from rapidfuzz.fuzz import partial_ratio
 
 from tablegraph_data.cell_words import covering_boxes
 from tablegraph_data.checks.grid import is_result
-from tablegraph_data.problems import Problem
+from tablegraph_data.problems import Move, Problem
 from tablegraph_data.table import Box, Table, Word
 
 MIN_SIMILARITY = 60  # of 100, between a misread word and its corrected text
@@ -29,23 +29,31 @@ def _letters(text: str) -> str:
     return "".join(text.split()).replace(".", "").replace("…", "").replace("·", "")
 
 
-def follow_corrections(table: Table, origin: str) -> list[Problem]:
-    linked: dict[int, str] = defaultdict(str)
+def _spells(text: str, words: list[str]) -> bool:
+    """Whether the text is these words, in any order."""
+    if text == "".join(words):
+        return True
+    for word in sorted(filter(None, words), key=len, reverse=True):
+        if word not in text:
+            return False
+        text = text.replace(word, _TAKEN, 1)
+    return not text.strip(_TAKEN)
+
+
+def follow_corrections(table: Table, origin: str) -> tuple[list[Problem], list[Move]]:
+    """Links the words anew, in place, where the cells' text no longer is theirs."""
+    words_of: dict[int, list[str]] = defaultdict(list)
     for word in table.words:
         if word.cell is not None:
-            linked[word.cell] += word.text
-    linked = {number: _letters(text) for number, text in linked.items()}
+            words_of[word.cell].append(_letters(word.text))
+    linked = {number: "".join(words) for number, words in words_of.items()}
     written = [_letters(cell.text) for cell in table.cells]
-    differing = {
-        number
-        for number, text in enumerate(written)
-        if text != (words := linked.get(number, "")) and sorted(text) != sorted(words)
-    }
+    differing = {number for number, text in enumerate(written) if not _spells(text, words_of.get(number, []))}
     dangling = [number for number in linked if not 0 <= number < len(written)]
     if not (differing or dangling) or not any(written) or not any(linked.values()):
-        return []
+        return [], []
     if dangling and not is_result(table):
-        return []  # a plain mistake, which the check of the links reports
+        return [], []  # a plain mistake, which the check of the links reports
 
     if not any(cell.box for cell in table.cells):
         unclaimed = {written[number] for number in differing} - {""}
@@ -54,12 +62,24 @@ def follow_corrections(table: Table, origin: str) -> list[Problem]:
         return [
             Problem(origin, f"cells[{number}].text", f"its words, {linked[number]!r}", repr(written[number]), remedy)
             for number in displaced[:1]
-        ]
+        ], []
 
-    _Relinker(table, differing).relink()
+    relinker = _Relinker(table, differing)
+    relinker.relink()
+    moves = [
+        Move(origin, number, word.text, _place(table, home), _place(table, word.cell))
+        for number, (word, home) in enumerate(zip(table.words, relinker.homes, strict=True))
+        if word.cell != home
+    ]
+    if not dangling:
+        return [], moves
     remedy = "Cells were deleted, so words are matched to the cells' text and boxes. Nothing needs doing if so."
     expected = f"0 to {len(written) - 1} or null"
-    return [Problem(origin, "words[].cell", expected, str(max(dangling)), remedy, repaired=True)] if dangling else []
+    return [Problem(origin, "words[].cell", expected, str(max(dangling)), remedy, repaired=True)], moves
+
+
+def _place(table: Table, cell: int | None) -> str:
+    return "no cell" if cell is None else f"row {table.cells[cell].row}, col {table.cells[cell].col}"
 
 
 def _regions(table: Table) -> list[Box]:

@@ -6,10 +6,11 @@ import numpy as np
 
 from tablegraph_data.boxes import clamp_boxes, count_inverted, has_ink
 from tablegraph_data.checks.boxes import MIN_CONTRAST, MIN_HEIGHT_PIXELS, OVERHANG_PIXELS, RESCALE
-from tablegraph_data.geometry import areas, heights, shared_area
-from tablegraph_data.joined_tables import content_box
+from tablegraph_data.checks.grid import is_result
+from tablegraph_data.cropping import content_box
+from tablegraph_data.geometry import Boxes, areas, centred_in, heights, hull, shared_area
 from tablegraph_data.problems import DataError, Problem
-from tablegraph_data.table import Box, PageExample
+from tablegraph_data.table import Box, PageExample, Table, box_array
 
 MIN_SHARE_INSIDE = 0.8  # of a box's area; with less it was measured on another image
 MAX_SHARED_AREA = 0.5  # of the smaller of two tables
@@ -27,7 +28,7 @@ def check_page(page: PageExample) -> list[Problem]:
         return tuple(inside.tolist())
 
     for number, table in enumerate(page.tables):
-        if box := table.box or content_box(table):
+        if box := _table_box(table):
             table.box = fitted(box, f"tables[{number}].box", needs_ink=True)
         else:
             problems.append(Problem(page.origin, f"tables[{number}].box", "a box", "none", "Give the table a `box`."))
@@ -41,7 +42,22 @@ def check_page(page: PageExample) -> list[Problem]:
     return problems
 
 
-def _misfit(page: PageExample, box: np.ndarray, inside: np.ndarray, needs_ink: bool) -> tuple[str, str, bool] | None:
+def _table_box(table: Table) -> Box | None:
+    """A correction that deletes or empties a result's outer rows, such as a letterhead, leaves its box too large."""
+    if table.box is None:
+        return content_box(table)
+    written = [cell for cell in table.cells if cell.text.strip()]
+    if not is_result(table) or not written or not all(cell.box for cell in written):
+        return table.box
+    rows = range(min(cell.row for cell in written), max(cell.row + cell.rowspan for cell in written))
+    kept = hull(np.array([cell.box for cell in table.cells if cell.box and cell.row in rows], np.float64))
+    box, words = np.array(table.box), box_array(table.words).astype(np.float64)
+    if not (centred_in(words, box) & ~centred_in(words, kept)).any():
+        return table.box
+    return tuple(np.hstack([np.maximum(box[:2], kept[:2]), np.minimum(box[2:], kept[2:])]).tolist())
+
+
+def _misfit(page: PageExample, box: Boxes, inside: Boxes, needs_ink: bool) -> tuple[str, str, bool] | None:
     """What was expected, the remedy, and whether clamping is repair enough."""
     height, width = page.image.shape
     within_image = f"[x0, y0, x1, y1] inside the {width} x {height} image"

@@ -8,7 +8,8 @@ from collections import Counter
 
 import numpy as np
 
-from tablegraph_data.loaded import Loaded, checked, decode_image
+from tablegraph_data.checks import checked
+from tablegraph_data.loaded import Loaded, decode_image
 from tablegraph_data.problems import DataError, Problem, unusable
 from tablegraph_data.records.features import REWRITE, Features
 from tablegraph_data.records.ties_grid import MATRIX_KEYS, recover_table
@@ -16,6 +17,7 @@ from tablegraph_data.table import Example, Word
 
 TIES_KEYS = ("global_features", "vertex_features", "vertex_text", *MATRIX_KEYS)
 CANVAS = (768, 1366)
+CATEGORIES = range(100)  # the paper has 1 to 4
 VERTEX_VALUES = 5  # x0, y0, x1, y1, word length
 
 
@@ -43,7 +45,12 @@ def decode_ties(features: Features) -> Loaded[Example]:
     pixels = values["image"].reshape(height, width)
     if not 0 <= pixels.min() <= pixels.max() <= 255:
         raise unusable(origin, "image", "grey values from 0 to 255", f"{pixels.min()} to {pixels.max()}", REWRITE)
-    return checked(Example(decode_image(pixels, origin), table, origin))
+    return checked(Example(decode_image(pixels, origin), table, origin, category=_category(values["global_features"])))
+
+
+def _category(values: np.ndarray) -> int | None:
+    """The optional fourth of the global features."""
+    return next((int(value) for value in values[3:].astype(float).tolist() if value in CATEGORIES), None)
 
 
 def _global_features(values: np.ndarray, origin: str) -> tuple[int, int, int]:

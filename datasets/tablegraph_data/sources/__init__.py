@@ -5,9 +5,13 @@ from __future__ import annotations
 import logging
 import random
 from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
-from typing import Generic
+from typing import ClassVar, Generic
+
+from tqdm import tqdm
 
 from tablegraph_data.cell_words import FindWords, assign_by_overlap, cached_words
 from tablegraph_data.checks.boxes import check_boxes
@@ -25,6 +29,8 @@ logger = logging.getLogger(__name__)
 
 class _Examples(Generic[Kind]):
     """Examples by number, in a fixed order. Holds only an index, and pickles."""
+
+    unit: ClassVar[str]
 
     def __init__(self, path: Path, parts: list[Part[Kind]], left_out: list[Problem]) -> None:
         self.path, self.left_out = path, left_out
@@ -51,6 +57,20 @@ class _Examples(Generic[Kind]):
         """The example as it is used, with what was repaired in it."""
         return self.examine(number)
 
+    def numbers(self, count: int | None = None) -> Iterable[int]:
+        """Those of the first `count` examples, or of all, with a progress bar on a terminal."""
+        numbers = range(len(self))[:count]
+        return tqdm(numbers, desc=self.path.name, unit=f" {self.unit}", disable=None if numbers else True, leave=False)
+
+    def usable(self, skipped: Counter[str], count: int | None = None) -> Iterator[Loaded[Kind]]:
+        """Each example in turn. An unusable one is reported, and counted in `skipped` under its unit."""
+        for number in self.numbers(count):
+            try:
+                yield self.load(number)
+            except DataError as error:
+                skipped[self.unit] += 1
+                logger.warning("skipped: %s", error)
+
     def require_readable(self) -> None:
         """Raises InputError if none of the examples could even be indexed."""
         unread = [part for part in self._parts if isinstance(part, Unreadable)]
@@ -73,7 +93,7 @@ class Source(_Examples[Example]):
     unit = "tables"
 
     def __init__(self, path: Path, findings: Findings, find_words: FindWords | None = None) -> None:
-        super().__init__(path, findings.parts, findings.left_out)
+        super().__init__(path, findings.tables, findings.left_out)
         self._find_words = find_words
 
     def load(self, number: int) -> Loaded[Example]:
@@ -101,7 +121,7 @@ def open_source(path: str | Path, find_words: FindWords | None = None) -> Source
 
     Raises InputError if any of it is missing, or if it has no such table.
     """
-    source = Source(Path(path), find_data(Path(path)), find_words)
+    source = Source(Path(path), _find_all(Path(path)), find_words)
     source.require_readable()
     if not len(source):
         remedy = "Such labels train the table finder only (`task: pages`). Add `cells` to train anything else."
@@ -114,19 +134,34 @@ def open_pages(path: str | Path) -> PageSource:
 
     Raises InputError if any of it is missing, or if it has no page.
     """
-    source = PageSource(Path(path), find_data(Path(path)))
+    source = PageSource(Path(path), _find_all(Path(path)))
     source.require_readable()
     if not len(source):
-        remedy = "The table finder needs images or PDFs with labels beside them, or the shards made of those."
+        remedy = "Give images or PDFs with labels beside them, or the shards of `convert --task pages`."
         raise unusable(path, "content", "labelled pages", "only tables that are cut out", remedy)
     return source
 
 
-def find_data(path: Path) -> Findings:
+def open_tables_and_pages(
+    path: Path, find_words: FindWords | None = None, task: str | None = None
+) -> tuple[Source, PageSource]:
+    """What a path holds for the `task`, "structure" or "pages", or else for both. The other source is empty."""
+    if task == "pages":
+        return Source(path, Findings()), open_pages(path)
+    if task == "structure":
+        return open_source(path, find_words), PageSource(path, Findings())
+    findings = _find_all(path).without_cropped_pages()
+    tables, pages = Source(path, findings, find_words), PageSource(path, findings)
+    if not len(pages):
+        tables.require_readable()
+    return tables, pages
+
+
+def _find_all(path: Path) -> Findings:
     """What a path holds. Raises InputError if any of it is missing, and warns of files that are left out."""
     findings = discover(path)
     if findings.missing:
-        raise DataError(*findings.missing, *(() if findings.parts or findings.pages else findings.left_out))
+        raise DataError(*findings.missing, *(() if findings.tables or findings.pages else findings.left_out))
     if findings.left_out:
         count, first = len(findings.left_out), findings.left_out[0]
         logger.warning("%s: %d left out; `tablegraph check` lists all. The first:\n%s", path, count, first)

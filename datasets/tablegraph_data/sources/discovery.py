@@ -6,16 +6,18 @@ import logging
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tablegraph_data.images import PAGE_SUFFIXES
 from tablegraph_data.problems import DataError, Problem, unreadable
 from tablegraph_data.records.framing import starts_like_records
-from tablegraph_data.records.shards import SHARD_NAME, shard_name
+from tablegraph_data.records.shards import absent_shards
 from tablegraph_data.result_files import is_untouched_result
 from tablegraph_data.sources import voc
-from tablegraph_data.sources.labelled import LabelledFiles, LabelledPages, LabelledTables, is_label
+from tablegraph_data.sources.labelled import LabelledFiles, is_label
+from tablegraph_data.sources.labelled_pages import LabelledPages
+from tablegraph_data.sources.labelled_tables import LabelledTables
 from tablegraph_data.sources.part import Names, Part, Unreadable
 from tablegraph_data.sources.path_lists import read_path_list
 from tablegraph_data.sources.pubtabnet import PubTabNet, is_pubtabnet
@@ -24,16 +26,23 @@ from tablegraph_data.table import Example, PageExample
 
 SPLITS = ("train", "val", "test")
 MAX_LIST_DEPTH = 4
+_TEXT_SUFFIXES = (".json", ".xml", ".jsonl", ".txt")
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass
 class Findings:
-    parts: list[Part[Example]] = field(default_factory=list)
+    tables: list[Part[Example]] = field(default_factory=list)
     pages: list[Part[PageExample]] = field(default_factory=list)
     left_out: list[Problem] = field(default_factory=list)  # files that are no example
     missing: list[Problem] = field(default_factory=list)  # reasons to refuse the whole source
+
+    def without_cropped_pages(self) -> Findings:
+        """Leaves a folder of cropped tables to be read as tables alone, as reading it again as pages adds nothing."""
+        pages = [part for part in self.pages if not (isinstance(part, LabelledPages) and part.holds_cropped_tables())]
+        is_any_readable = not all(isinstance(part, Unreadable) for part in pages)
+        return replace(self, pages=pages if is_any_readable else [])
 
 
 def discover(path: Path) -> Findings:
@@ -44,8 +53,8 @@ def discover(path: Path) -> Findings:
         return findings
     explorer.add(path)
     findings.left_out += explorer.unlabelled_images()
-    if not findings.missing and not any(map(len, findings.parts)) and not findings.pages:
-        remedy = "The source is empty. It needs images with labels beside them, TFRecords, VOC files or PubTabNet."
+    if not findings.missing and not any(map(len, findings.tables)) and not findings.pages:
+        remedy = "The source is empty. It needs images with labels beside them, or a layout that docs/data.md names."
         findings.missing.append(Problem(str(path), "content", "labelled tables", "none", remedy))
     if len(explorer.splits) > 1:
         splits = ", ".join(sorted(explorer.splits))
@@ -110,10 +119,10 @@ class _Explorer:
             self._add_labels(path.parent, _by_ending(kin), named=True)
         elif ending == ".xml":
             self._add_voc(path.parent, [path.name])
-        elif ending == ".jsonl":
+        elif ending == ".jsonl" or (ending == ".txt" and is_pubtabnet(path)):
             self._add_pubtabnet(path)
         elif _is_records(path):
-            self.findings.parts += open_records(path)
+            self._add_records(path)
         else:
             self._add_list(path)
 
@@ -156,7 +165,7 @@ class _Explorer:
         annotations = [name for name in names[".xml"] if _split_name(name)[0] not in labelled]
         if any(voc.is_annotation(folder / name) for name in annotations[:3]):
             self._add_voc(folder, annotations)
-        for name in names[".jsonl"]:
+        for name in names[".jsonl"] + names[".txt"]:
             if is_pubtabnet(folder / name):
                 self._add_pubtabnet(folder / name)
         self._add_record_files(folder, names["other"])
@@ -181,21 +190,21 @@ class _Explorer:
             elif images or named or _has_lost_its_image(path):
                 remedy = "Keep one image or PDF of that name beside the label."
                 problem = Problem(str(path), "image", f"one image named {stem}", " and ".join(images) or "none", remedy)
-                self.findings.parts.append(Unreadable((problem,)))
+                self.findings.tables.append(Unreadable((problem,)))
                 self.findings.pages.append(Unreadable((problem,)))
         if image_of_label:
             files = LabelledFiles(folder, image_of_label)
-            self.findings.parts.append(LabelledTables(files))
+            self.findings.tables.append(LabelledTables(files))
             self.findings.pages.append(LabelledPages(files))
         self._loose_images.append((folder, [name for name in names["page"] if name not in claimed]))
 
     def _add_voc(self, folder: Path, names: list[str]) -> None:
-        self.findings.parts.append(voc.VocTables(folder, Names(names)))
+        self.findings.tables.append(voc.VocTables(folder, Names(names)))
         self._annotated_stems.update(_split_name(name)[0] for name in names)
         self.splits.update({folder.name}.intersection(SPLITS))
 
     def _add_pubtabnet(self, path: Path, split: str | None = None) -> None:
-        self.findings.parts.append(part := PubTabNet(path, split))
+        self.findings.tables.append(part := PubTabNet(path, split))
         self._pubtabnet_folders.add(path.parent)
         self.splits.update(part.splits)
 
@@ -205,24 +214,27 @@ class _Explorer:
             self._add_pubtabnet(path, images.absolute().name)
             self._pubtabnet_folders.add(images)
 
+    def _add_records(self, path: Path) -> None:
+        parts, holds_pages = open_records(path)
+        (self.findings.pages if holds_pages else self.findings.tables).extend(parts)
+
     def _add_record_files(self, folder: Path, names: list[str]) -> None:
         for name in names:
             try:
                 if _is_records(folder / name):
-                    self.findings.parts += open_records(folder / name)
+                    self._add_records(folder / name)
             except OSError as error:
-                self.findings.parts.append(Unreadable((unreadable(folder / name, error),)))
-        counts = {int(match[2]) for name in names if (match := SHARD_NAME.fullmatch(name))}
-        if absent := sorted({shard_name(number, count) for count in counts for number in range(count)} - {*names}):
+                self.findings.tables.append(Unreadable((unreadable(folder / name, error),)))
+        if absent := absent_shards(names):
             found, remedy = f"{len(absent)} missing, such as {absent[0]}", "Copy or convert the set again."
             self.findings.left_out.append(Problem(str(folder), "shards", "every shard of the set", found, remedy))
 
 
 def _by_ending(names: Iterable[str]) -> dict[str, list[str]]:
-    """Sorted names under "page", ".json", ".xml", ".jsonl" and "other"."""
+    """Sorted names under "page", ".json", ".xml", ".jsonl", ".txt" and "other"."""
     groups: dict[str, list[str]] = defaultdict(list)
     for name in sorted(names):
         ending = _split_name(name)[1]
-        group = "page" if ending in PAGE_SUFFIXES else ending if ending in (".json", ".xml", ".jsonl") else "other"
+        group = "page" if ending in PAGE_SUFFIXES else ending if ending in _TEXT_SUFFIXES else "other"
         groups[group].append(name)
     return groups

@@ -1,20 +1,24 @@
-"""PubTabNet: one JSON line a table, with its structure as HTML tokens and a box round each cell's text."""
+"""PubTabNet: one JSON line a table, with its structure as HTML tokens and a box round each cell's text.
+
+PPOCRLabel exports the same as gt.txt, with four corners for a box and with no header.
+"""
 
 from __future__ import annotations
 
 import re
 from array import array
 from pathlib import Path
-from typing import Annotated, NotRequired
+from typing import Annotated, Any, NotRequired
 
 import numpy as np
-from pydantic import Field, TypeAdapter
+from pydantic import BeforeValidator, Field, TypeAdapter
 from typing_extensions import TypedDict
 
+from tablegraph_data.checks import checked
 from tablegraph_data.checks.grid import require_few_slots
 from tablegraph_data.json_files import MAX_LABEL_BYTES, load_json, validate
 from tablegraph_data.label_schema import Text
-from tablegraph_data.loaded import Loaded, checked, decode_image
+from tablegraph_data.loaded import Loaded, decode_image
 from tablegraph_data.problems import unusable
 from tablegraph_data.table import Box, Cell, Example, Image, Table, Word
 
@@ -28,9 +32,18 @@ _MEND = "Correct the line, or delete it."
 _Name = Annotated[str, Field(max_length=255, pattern=r"^[^\x00]*$")]
 
 
+def _around_corners(given: Any) -> Any:
+    """The box around four corners, however they are nested. Anything else is left to the validator."""
+    try:
+        corners = np.array(given, np.float64).reshape(4, 2)
+    except (ValueError, TypeError, OverflowError):
+        return given
+    return [*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()]
+
+
 class _Content(TypedDict):
     tokens: list[Text]
-    bbox: NotRequired[Box]
+    bbox: NotRequired[Annotated[Box, BeforeValidator(_around_corners)]]
 
 
 class _Structure(TypedDict):
@@ -52,8 +65,12 @@ _LINE = TypeAdapter(_Line)
 
 
 def is_pubtabnet(path: Path) -> bool:
-    with path.open("rb") as file:
-        start = file.read(2**20)
+    """Whether a file is JSON lines of this kind."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(2**20)
+    except OSError:
+        return path.suffix.lower() == ".jsonl"  # indexing it then says what is wrong
     return b'"filename"' in start and b'"html"' in start
 
 
@@ -100,7 +117,8 @@ def _cells(tokens: list[str], origin: str) -> list[Cell]:
     """Places cells as a browser does: each in the first slot of its row that no rowspan has taken."""
     cells: list[Cell] = []
     busy_until: dict[int, int] = {}  # column: first row in which it is free
-    row, col, slots, in_head = -1, 0, 0, False
+    row, col, slots = -1, 0, 0
+    in_head = False if "<thead>" in tokens else None
     spans: dict[str, int] | None = None  # of the open cell
     for number, token in enumerate(tokens):
         if token in ("<thead>", "</thead>"):

@@ -11,6 +11,7 @@ from array import array
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -19,10 +20,9 @@ from tablegraph_data.loaded import Loaded
 from tablegraph_data.problems import DataError, Problem, unusable
 from tablegraph_data.records import framing
 from tablegraph_data.records.features import FOREIGN, Features, serialise
-from tablegraph_data.records.shards import MORE_KEY, VERSION_KEY, decode_example, encode_example
+from tablegraph_data.records.shards import MORE_KEY, PAGE_KEY, VERSION_KEY, decode_example, encode_example
 from tablegraph_data.records.ties import TIES_KEYS, decode_ties
 from tablegraph_data.sources.part import Part, Unreadable
-from tablegraph_data.table import Example
 
 _PROBLEMS_KEY = "tablegraph/problems"  # only in the cache: what was wrong with the original record
 
@@ -32,12 +32,20 @@ class RecordFile:
     path: Path
     stored_at: Path  # the file itself, or its copy in the cache
     offsets: array[int]
+    holds_pages: bool = False
 
     def __len__(self) -> int:
         return len(self.offsets)
 
-    def load(self, number: int) -> Loaded[Example]:
+    def load(self, number: int) -> Loaded[Any]:
         features = self.features(number)
+        loaded = self._decode(features)
+        if (PAGE_KEY in features) != self.holds_pages:
+            remedy = "Shards were joined. Keep tables and pages in files of their own."
+            raise unusable(features.origin, "record", "the same kind as the file's first", "another", remedy)
+        return loaded
+
+    def _decode(self, features: Features) -> Loaded[Any]:
         if self.stored_at == self.path:
             return _decode(features)
         problems = [Problem(features.origin, *fields) for fields in json.loads(features.content(_PROBLEMS_KEY))]
@@ -50,16 +58,21 @@ class RecordFile:
         return Features(data, framing.record_origin(self.path, number))
 
 
-def open_records(path: Path) -> list[Part[Example]]:
-    """The file's records, and then whatever stops the rest of it from being read."""
+def open_records(path: Path) -> tuple[list[Part[Any]], bool]:
+    """The file's records, then whatever stops the rest of it from being read; and whether they are whole pages."""
     records = RecordFile(path, _cached_copy(path) if framing.is_gzipped(path) else path, array("q"))
+    parts: list[Part[Any]] = [records]
     try:
         for offset in framing.record_offsets(records.stored_at):
             records.offsets.append(offset)
         _require_proper_end(records)
     except DataError as error:
-        return [records, Unreadable(error.problems)]
-    return [records]
+        parts.append(Unreadable(error.problems))
+    try:
+        records.holds_pages = PAGE_KEY in records.features(0)
+    except (DataError, IndexError):
+        records.holds_pages = path.name.startswith("pages-")
+    return parts, records.holds_pages
 
 
 def _require_proper_end(records: RecordFile) -> None:
@@ -75,7 +88,7 @@ def _require_proper_end(records: RecordFile) -> None:
         raise unusable(origin, "record", "more records", "the end", "The file is cut short. " + framing.RESTORE)
 
 
-def _decode(features: Features) -> Loaded[Example]:
+def _decode(features: Features) -> Loaded[Any]:
     if VERSION_KEY in features:
         return decode_example(features)
     if any(key in features for key in TIES_KEYS):
@@ -86,7 +99,7 @@ def _decode(features: Features) -> Loaded[Example]:
 def _cached_copy(path: Path) -> Path:
     status = path.stat()
     identity = os.fsencode(f"{path.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
-    copy = cache_path("records-v1", f"{hashlib.sha256(identity).hexdigest()[:32]}.tfrecord")
+    copy = cache_path("records-v2", f"{hashlib.sha256(identity).hexdigest()[:32]}.tfrecord")
     if not copy.exists():
         progress = tqdm(_converted(path), f"caching {path.name}", unit=" tables", disable=None, leave=False, delay=1)
         with new_cache_file(copy, durable=True) as file:

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 from pydantic import FiniteFloat, TypeAdapter
 from typing_extensions import TypedDict
 
 from tablegraph_data.cell_words import assign_by_overlap
+from tablegraph_data.checks import checked
 from tablegraph_data.checks.grid import require_few_slots
+from tablegraph_data.cropping import content_box, crop_between
+from tablegraph_data.geometry import centred_in
 from tablegraph_data.images import IMAGE_SUFFIXES
 from tablegraph_data.json_files import load_json, read_label_bytes, validate
 from tablegraph_data.label_schema import Text
-from tablegraph_data.loaded import Loaded, checked, decode_image
+from tablegraph_data.loaded import Loaded, decode_image
 from tablegraph_data.problems import unusable
 from tablegraph_data.sources.part import Names
-from tablegraph_data.table import Box, Cell, Example, Table, Word
+from tablegraph_data.table import Box, Cell, Example, Table, Word, box_array
 
 WORDS_SUFFIX = "_words.json"
 ROW, COLUMN, HEADER = "table row", "table column", "table column header"
@@ -59,10 +63,15 @@ class VocTables:
             remedy = "Unpack the images into a folder `images` beside the folder of annotations."
             raise unusable(path, "image", f"an image named {path.stem}", "none", remedy)
         if words_file := _companion(path, "words", (WORDS_SUFFIX,)):
-            _add_words(table, words_file)
+            table.words = _read_words(words_file)
         elif any(folder.name == "words" and folder.is_dir() for folder in _folders(path, "words")):
             raise unusable(path, "words", f"words/{path.stem}{WORDS_SUFFIX}", "no such file", "Unpack the words again.")
-        return checked(Example(decode_image(picture, origin), table, origin), picture)
+        around = _link_words(table)
+        loaded = checked(Example(decode_image(picture, origin), table, origin), picture)
+        if around and loaded.image_file:
+            crop_between(loaded.example, around)
+            loaded.image_file = None
+        return loaded
 
 
 def _folders(annotation: Path, name: str) -> tuple[Path, ...]:
@@ -123,10 +132,25 @@ def _cells(objects: dict[str, list[Box]], origin: str) -> list[Cell]:
     ]
 
 
-def _add_words(table: Table, path: Path) -> None:
+def _read_words(path: Path) -> list[Word]:
     tokens = validate(_TOKENS, load_json(read_label_bytes(path), str(path)), str(path), "words")
-    table.words = [Word(token["text"], token["bbox"]) for token in tokens]
+    return [Word(token["text"], token["bbox"]) for token in tokens]
+
+
+def _link_words(table: Table) -> list[Box]:
+    """Gives the cells their words and text. Takes out the text around the table, and returns its boxes.
+
+    PubTables-1M's images and words take in parts of the caption and of the page, which its own scorer ignores too.
+    """
+    grid, boxes = np.array(content_box(table)), box_array(table.words).astype(np.float64)
+    with np.errstate(all="ignore"):
+        is_around = ~centred_in(boxes, grid) & np.isfinite(boxes).all(axis=1)
+    if is_around.all():
+        is_around[:] = False  # the words do not fit the annotation, which the checks will report
+    around = [word.box for word in compress(table.words, is_around)]
+    table.words = list(compress(table.words, ~is_around))
     assign_by_overlap(table)
     for word in table.words:
         if word.cell is not None:
             table.cells[word.cell].text = f"{table.cells[word.cell].text} {word.text}".strip()
+    return around

@@ -1,4 +1,4 @@
-"""`tablegraph evaluate`: score a model on labelled tables, and show the worst of them."""
+"""`tablegraph evaluate`: score models on labelled tables and pages, and show the worst of them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import argparse
 import json
 import logging
 import tempfile
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,11 @@ from tablegraph_data.atomic import write_atomically
 from tablegraph_data.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from tablegraph_data.table import Example, Table
+    from tablegraph import Extractor
+    from tablegraph.evaluation.pages import PageScoreboard
+    from tablegraph.evaluation.scoring import Scoreboard
+    from tablegraph.models import Model
+    from tablegraph_data.table import Example, PageExample
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +29,18 @@ SEED_LIMIT = 2**31  # training and its validation draw their tables from seeds f
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a labelled data set, or `synthetic` for fresh generated tables")
-    parser.add_argument("--model", metavar="PATH", help="a run folder or its model.onnx (default: the shipped model)")
+    parser.add_argument(
+        "--model",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="a run folder or its model.onnx; repeat it for other tasks (default: the shipped models)",
+    )
+    parser.add_argument(
+        "--task",
+        choices=("structure", "pages"),
+        help="score only the cells, or only where tables are found (default: what the labels and --model allow)",
+    )
     parser.add_argument("--ocr", action="store_true", help="read the words from the pixels, not from the labels")
     parser.add_argument(
         "--report", metavar="FILE.html", type=Path, help="the page of the worst tables (default: a new temporary file)"
@@ -41,27 +57,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_arguments(args)
 
-    from tqdm import tqdm
-
-    from tablegraph.evaluation.scoring import Scoreboard
+    from tablegraph import Extractor
     from tablegraph.evaluation.worst_page import worst_page
+    from tablegraph.models import open_models
+    from tablegraph_data.cache import no_new_cache
 
-    count, example_at = _synthetic_examples(args) if args.data == "synthetic" else _stored_examples(args)
-    predict = _predictor(args)
-    scoreboard = Scoreboard(with_cliques=not args.ocr)
-    for index in tqdm(range(count), unit="table", disable=None, leave=False):
-        try:
-            example = example_at(index)
-        except InputError as error:
-            logger.warning("skipped: %s", error)
-        else:
-            scoreboard.add(example, predict(example))
-    if not scoreboard.tables:
-        raise InputError(f"{args.data} has no usable table.\n`tablegraph check {args.data}` lists its problems.")
+    task, extractor = _task(args, open_models(args.model)), Extractor(args.model)
+    skipped: Counter[str] = Counter()
+    with no_new_cache():
+        examples, pages = _synthetic(args, task) if args.data == "synthetic" else _stored(args, task, skipped)
+        table_scores, page_scores = _score_tables(examples, extractor, args.ocr), _score_pages(pages, extractor)
+    if not table_scores.tables and not page_scores.counts:
+        unit = "page" if task == "pages" else "table"
+        raise InputError(f"{args.data} has no usable {unit}.\n`tablegraph check {args.data}` lists its problems.")
 
-    skipped = count - scoreboard.tables
-    print(json.dumps(scoreboard.summary() | {"skipped": skipped}), flush=True)
-    _write_report(args.report, worst_page(scoreboard).encode(errors="replace"))
+    summary: dict[str, object] = {**table_scores.summary()} if table_scores.tables else {}
+    if categories := table_scores.by_category():
+        summary["categories"] = categories
+    if page_scores.counts:
+        summary |= page_scores.summary()
+    print(json.dumps(summary | {"skipped": skipped.total()}), flush=True)
+    _write_report(args.report, worst_page(table_scores).encode(errors="replace"))
     return 1 if skipped else 0
 
 
@@ -82,37 +98,65 @@ def _check_arguments(args: argparse.Namespace) -> None:
         args.report.parent.mkdir(parents=True, exist_ok=True)
 
 
-def _synthetic_examples(args: argparse.Namespace) -> tuple[int, Callable[[int], Example]]:
+def _task(args: argparse.Namespace, models: dict[str, Model]) -> str | None:
+    """What to score: what was asked for, or else what the given models do. None leaves it to the labels."""
+    task: str | None = args.task or ("pages" if set(models) == {"pages"} else None)
+    if "text" in models and not args.ocr and task != "pages":
+        raise UsageError(f"{models['text'].path} is a recogniser, which the labels' words leave idle. Add --ocr.")
+    if "pages" in models and task == "structure":
+        raise UsageError(f"{models['pages'].path} is a table finder, which --task structure leaves idle. Drop one.")
+    return task
+
+
+def _synthetic(args: argparse.Namespace, task: str | None) -> tuple[Iterable[Example], Iterable[PageExample]]:
+    from tqdm import trange
+
     from tablegraph.config import load_config
+    from tablegraph_data.generator.generate import Generator
     from tablegraph_data.generator.settings import GeneratorConfig
 
     settings = load_config(args.config, args.set).generator if args.config else GeneratorConfig()
-
-    from tablegraph_data.generator.generate import Generator
-
-    generator = Generator(settings)
-    return args.count or SYNTHETIC_COUNT, lambda index: generator.generate((args.seed or 0) + index)
+    first = args.seed or 0
+    seeds = trange(first, first + (args.count or SYNTHETIC_COUNT), disable=None, leave=False)
+    return map(Generator(settings).generate, seeds), ()
 
 
-def _stored_examples(args: argparse.Namespace) -> tuple[int, Callable[[int], Example]]:
-    from tablegraph.ocr import WordReader
-    from tablegraph_data.sources import open_source
+def _stored(
+    args: argparse.Namespace, task: str | None, skipped: Counter[str]
+) -> tuple[Iterable[Example], Iterable[PageExample]]:
+    from tablegraph.ocr import open_ocr
+    from tablegraph_data.sources import open_tables_and_pages
 
-    source = open_source(Path(args.data), WordReader().read)
-    return min(len(source), args.count or len(source)), source.__getitem__
+    tables, pages = open_tables_and_pages(Path(args.data), open_ocr().read, task)
+    return (
+        (loaded.example for loaded in tables.usable(skipped, args.count)),
+        (loaded.example for loaded in pages.usable(skipped, args.count)),
+    )
 
 
-def _predictor(args: argparse.Namespace) -> Callable[[Example], Table]:
-    from tablegraph import Extractor
+def _score_tables(examples: Iterable[Example], extractor: Extractor, from_pixels: bool) -> Scoreboard:
+    from tablegraph.evaluation.scoring import Scoreboard
     from tablegraph.evaluation.words import given_words
-    from tablegraph.structure import StructureModel
     from tablegraph_data.table import Table
 
-    if args.ocr:
-        extractor = Extractor(args.model)
-        return lambda example: next(iter(extractor.extract(example.image, cropped=True)), Table())
-    model = StructureModel(args.model)
-    return lambda example: model.predict(example.image, given_words(example.table))
+    scoreboard = Scoreboard(with_cliques=not from_pixels)
+    for example in examples:
+        if from_pixels:
+            predicted = next(iter(extractor.extract(example.image, cropped=True)), Table())
+        else:
+            predicted = extractor.pipeline().structure.predict(example.image, given_words(example.table))
+        scoreboard.add(example, predicted)
+    return scoreboard
+
+
+def _score_pages(pages: Iterable[PageExample], extractor: Extractor) -> PageScoreboard:
+    """Through all of extraction, as reading a table may still trim it, or show that it is none."""
+    from tablegraph.evaluation.pages import PageScoreboard
+
+    scoreboard = PageScoreboard()
+    for page in pages:
+        scoreboard.add(page, [table.box for table in extractor.extract(page.image) if table.box])
+    return scoreboard
 
 
 def _write_report(path: Path | None, page: bytes) -> None:

@@ -5,13 +5,16 @@ Boxes are compared by the letters inside them, so that margins and frames do not
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph.evaluation.scoring import DECIMALS, WORST_KEPT
 from tablegraph_data.geometry import Flags
 from tablegraph_data.table import Box, Image, PageExample
 
@@ -38,8 +41,9 @@ class PageCounts(NamedTuple):
     clean: int
 
     @property
-    def is_right(self) -> bool:
-        return self.true == self.predicted == self.clean
+    def mistakes(self) -> int:
+        """The true tables and the predicted ones that have no clean partner."""
+        return self.true + self.predicted - 2 * self.clean
 
 
 def letter_centres(image: Image) -> Points:
@@ -67,6 +71,30 @@ def count_tables(page: PageExample, boxes: Sequence[Box], letters: Points | None
     return PageCounts(len(true), len(predicted), int((best > FOUND_OVERLAP).sum()), int((best > CLEAN_OVERLAP).sum()))
 
 
+@dataclass(frozen=True)
+class PageOutcome:
+    page: PageExample
+    boxes: Sequence[Box]  # as predicted
+    counts: PageCounts
+
+
+class PageScoreboard:
+    """Scores pages one at a time, keeping only their counts and the worst few."""
+
+    def __init__(self) -> None:
+        self.counts: list[PageCounts] = []
+        self.worst: list[PageOutcome] = []  # imperfect pages, the worst first
+
+    def add(self, page: PageExample, boxes: Sequence[Box]) -> None:
+        self.counts.append(counts := count_tables(page, boxes))
+        if counts.mistakes:
+            insort(self.worst, PageOutcome(page, boxes, counts), key=lambda outcome: -outcome.counts.mistakes)
+            del self.worst[WORST_KEPT:]
+
+    def summary(self) -> dict[str, float]:
+        return page_scores(self.counts)
+
+
 def page_scores(pages: Sequence[PageCounts]) -> dict[str, float]:
     """F1 pooled over the tables of all pages. It is 1 where there is no table and none was predicted."""
     true, predicted, found, clean = np.array(pages).reshape(-1, 4).sum(axis=0).tolist()
@@ -74,8 +102,8 @@ def page_scores(pages: Sequence[PageCounts]) -> dict[str, float]:
         "pages": len(pages),
         "true_tables": true,
         "predicted_tables": predicted,
-        "found_f1": round(2 * found / (true + predicted), 4) if true + predicted else 1.0,
-        "clean_f1": round(2 * clean / (true + predicted), 4) if true + predicted else 1.0,
+        "found_f1": round(2 * found / (true + predicted), DECIMALS) if true + predicted else 1.0,
+        "clean_f1": round(2 * clean / (true + predicted), DECIMALS) if true + predicted else 1.0,
     }
 
 
