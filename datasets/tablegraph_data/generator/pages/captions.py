@@ -70,7 +70,7 @@ def _finish(finish: Callable[[list[Box]], Table], part: str, text: str, boxes: l
 
 def _caption(area: Area, habits: Dice, align: float) -> tuple[str, Piece]:
     dice, number = area.dice, habits.pick(_NUMBERINGS).format(area.dice.between(1, 12))
-    face, case = habits.pick(("bold", "bold", "regular", "regular", "italic")), habits.pick((str, str, str, str.upper))
+    face, case = habits.pick(("bold", "bold", "regular", "regular", "italic")), area.house.writer.head_case
     form = habits.pick(area.house.captions)
     if form == "sentence":
         lines = [

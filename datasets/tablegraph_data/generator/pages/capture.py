@@ -33,7 +33,7 @@ def photographed(area: Area, page: Piece) -> Piece:
     desk, shade = page.filled(dice.between(205, 245)).padded(*margins), dice.between(30, 170)
     paper = np.s_[margins[1] : margins[1] + page.height, margins[0] : margins[0] + page.width]
     grain = cv2.resize(figures.photo(area.sized(60, 400)).image, desk.image.shape[::-1])
-    image = np.asarray(cv2.convertScaleAbs(grain, None, dice.uniform(0, 0.3), shade))
+    image = np.asarray(cv2.convertScaleAbs(grain, None, dice.uniform(0, 0.3), shade), np.uint8)
     image[paper] = desk.image[paper]
     photo = _warped(area, Piece(image, desk.labels), _MOST_TILT, 0.03, shade)
     return Piece(degradation.blur(dice, degradation.uneven_light(dice, photo.image)), photo.labels)

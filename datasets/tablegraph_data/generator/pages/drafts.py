@@ -112,7 +112,7 @@ def records(area: Area, rows: int) -> Draft:
     texts = (writer.codes, writer.dates, writer.categories, writer.categories, lambda: dice.pick(names))
     figures = dice.sample((Numbers.counts, Numbers.decimals, Numbers.percentages, Numbers.prices, Numbers.ticks), 2)
     text_share, sparse_share = dice.pick((0, 0, 0.3, 0.8)), dice.pick((0, 0, 0.3, 0.9))
-    count = max(1, int((area.width / area.em - 10) / (4.5 + 4 * text_share) * dice.uniform(0.4, 1)))
+    count = max(1, int((area.width / area.em - 10) / (4.5 + 4 * text_share) * dice.uniform(0.5, 1.2)))
     columns = [writer.serials()] * dice.chance(0.3) + [dice.pick(names)]
     blank_shares = [0.0] * len(columns) + [dice.random() * dice.chance(sparse_share) for _ in range(count)]
     blank_shares[-dice.between(1, count)] = 0

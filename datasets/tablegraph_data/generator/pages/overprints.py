@@ -25,7 +25,7 @@ def overprint(area: Area, page: Piece) -> None:
 
 def _slanted(piece: Piece, degrees: float, scale: float) -> Piece:
     side = int(scale * (piece.width + piece.height))
-    matrix = np.asarray(cv2.getRotationMatrix2D((piece.width / 2, piece.height / 2), degrees, scale))
+    matrix = np.asarray(cv2.getRotationMatrix2D((piece.width / 2, piece.height / 2), degrees, scale), np.float64)
     matrix[:, 2] += (side - piece.width) / 2, (side - piece.height) / 2
     return Piece(np.asarray(cv2.warpAffine(piece.image, matrix, (side, side), borderValue=(PAPER,)))).trimmed()
 

@@ -35,7 +35,7 @@ def small_print(area: Area) -> Piece:
 
 def heading(area: Area) -> Piece:
     dice = area.dice
-    text, pen = dice.pick((str, str, str.upper))(area.phrase(1, 5)), area.pen("bold", dice.pick((1, 1, 1.15, 1.4)))
+    text, pen = area.house.writer.head_case(area.phrase(1, 5)), area.pen("bold", dice.pick((1, 1, 1.15, 1.4)))
     if dice.chance(0.4):
         line = beside((pen.line(f"{dice.between(1, 9)}.{dice.between(1, 9)}"), pen.line(text)), area.ems(0.5, 3))
     else:

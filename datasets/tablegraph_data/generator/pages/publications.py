@@ -16,7 +16,7 @@ _CAPTION_ROOM = 5  # ems
 
 def titled_table(area: Area, caption_share: float = 0.75, below_share: float = 0.05, wide_share: float = 0.65) -> Piece:
     dice, room = area.dice, area.sized(height=max(area.height - _CAPTION_ROOM * area.em, 10 * area.em))
-    rows = dice.pick((*[None] * 7, dice.between(1, 3), dice.between(4, 12), dice.between(4, 30)))
+    rows = dice.pick((*[None] * 6, dice.between(1, 3), *[dice.between(6, 14)] * 2, *[dice.between(10, 35)] * 2))
     content = dice.pick((*[None] * 12, drafts.records, drafts.ledger, drafts.specification))
     return captioned(area, table(room, content, rows, wide_share), caption_share, below_share=below_share)
 
@@ -41,15 +41,15 @@ def tables_abreast(area: Area) -> Piece:
     if area.width < 44 * area.em:
         return titled_table(area)
     one: Block = partial(titled_table, caption_share=dice.pick((0, 1, 1)), wide_share=0.85)
-    other: Block = dice.pick((one, one, one, partial(prose.paragraph, longest=20), charts.chart, prose.item_list))
-    blocks = dice.sample([one, other], 2) + [one] * (area.width > 70 * area.em and dice.chance(0.25))
+    others: list[Block] = [one, one, one, partial(prose.paragraph, longest=20), charts.chart, prose.item_list]
+    blocks = dice.sample([one, dice.pick(others)], 2) + [one] * (area.width > 70 * area.em and dice.chance(0.25))
     return area.sized(height=min(area.height, area.ems(14, 28))).columns(blocks, area.ems(1.5, 4))
 
 
 def sideways(area: Area) -> Piece:
     """A table or a text that is turned by a quarter."""
     dice = area.dice
-    block = dice.pick((titled_table, titled_table, titled_table, prose.paragraph))
+    block: Block = titled_table if dice.chance(0.75) else prose.paragraph
     turned = block(area.sized(min(area.height, area.ems(25, 70)), area.width))
     return turned.trimmed().turned(dice.chance(0.25)).aligned(area.width, CENTRE)
 
@@ -108,7 +108,8 @@ def report(area: Area) -> Piece:
 def newspaper(area: Area, has_tables: bool = True) -> Piece:
     dice = area.dice
     count = dice.between(3, max(3, min(5, area.width // (14 * area.em))))
-    across: list[Block] = [prose.title, figures.figure][: dice.between(0, 2)]
+    across: list[Block] = [prose.title, figures.figure]
+    across = across[: dice.between(0, 2)]
     return sheet(area, lambda body: _in_columns(body, count, _NEWS, across, [titled_table] * has_tables))
 
 

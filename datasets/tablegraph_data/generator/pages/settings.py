@@ -7,11 +7,11 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 DEFAULT_KINDS = {
-    "paper": 14.0,
-    "report": 16.0,
-    "invoice": 17.0,
+    "paper": 13.0,
+    "report": 15.0,
+    "invoice": 16.0,
     "statement": 10.0,
-    "listing": 9.0,
+    "listing": 12.0,
     "crop": 10.0,
     "no_table": 9.0,
     "form": 4.0,

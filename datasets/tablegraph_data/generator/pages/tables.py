@@ -99,7 +99,8 @@ def _draft(area: Area, name: str, rows: int | None) -> Draft:
     dice, stock, style = area.dice, area.house.stock, STYLES[name]
     from_corpus = stock.corpus and style.takes_corpus and dice.chance(stock.config.corpus_share)
     draft = stock.corpus.draft(dice) if stock.corpus and from_corpus else style.content(dice)
-    if draft.cols < 2 or draft.rows < 2 or sum(bool(entry.text) for entry in draft.entries) < 4:
+    filled = [entry for entry in draft.entries if entry.text]
+    if draft.cols < 2 or len({entry.row for entry in filled}) < 3 - bool(draft.header_rows) or len(filled) < 4:
         return drafts.records(area, rows or 3)
     drafts.drop_title(draft)
     if rows:
