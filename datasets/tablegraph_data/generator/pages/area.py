@@ -125,7 +125,7 @@ class Area:
         """`block` in a frame or on a fill, as wide as the area."""
         pad = self.ems(0.3, 1.1)
         inner = self.sized(self.width - 2 * pad - 2, self.height - 2 * pad - 2)
-        shade = self.dice.pick((PAPER, PAPER, PAPER, 240, 228, 210, 60)) if shade is None else shade
+        shade = self.dice.pick((*[PAPER] * 6, 240, 240, 228, 228, 210, 60)) if shade is None else shade
         piece = block(inner).aligned(inner.width).padded(pad, pad, pad, pad).filled(shade)
         return piece.framed(self.house.rule_shade) if shade == PAPER or self.dice.chance(0.3) else piece
 

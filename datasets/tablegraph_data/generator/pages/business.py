@@ -117,7 +117,7 @@ def listing(area: Area) -> Piece:
         blocks.append(publications.stacked_tables)
     elif dice.chance(0.07):
         blocks.append(lambda part: part.columns([one, one], area.ems(2, 5)))
-    elif dice.chance(0.05):
+    elif dice.chance(0.14):
         blocks.append(publications.sideways)
     else:
         blocks.append(one)

@@ -49,7 +49,7 @@ def tables_abreast(area: Area) -> Piece:
 def sideways(area: Area) -> Piece:
     """A table or a text that is turned by a quarter."""
     dice = area.dice
-    block: Block = titled_table if dice.chance(0.75) else prose.paragraph
+    block: Block = titled_table if dice.chance(0.8) else prose.paragraph
     turned = block(area.sized(min(area.height, area.ems(25, 70)), area.width))
     return turned.trimmed().turned(dice.chance(0.25)).aligned(area.width, CENTRE)
 
@@ -90,7 +90,7 @@ def paper(area: Area) -> Piece:
     one: Block = partial(titled_table, caption_share=0.97, below_share=0.3, wide_share=0.35)
     several: Block = partial(stacked_tables, caption_share=1)
     across: list[Block] = [dice.pick((one, one, several, tables_abreast))] if dice.chance(0.35) else []
-    within: list[Block] = [] if across else [dice.pick((one, one, one, several))]
+    within: list[Block] = [] if across else [dice.pick((*[one] * 7, several, several, sideways))]
     if not across and dice.chance(0.08):
         across = [prose.title, prose.authors]
     return sheet(area, lambda body: _in_columns(body, count, {**_SCIENCE, one: 1.2}, across, within))
@@ -101,7 +101,7 @@ def report(area: Area) -> Piece:
     dice, count = area.dice, area.dice.pick((1, 1, 1, 1, 2)) if area.width > 60 * area.em else 1
     one: Block = partial(titled_table, caption_share=dice.pick((0, 0.5, 1)))
     first = dice.pick((one, one, one, one, stacked_tables, tables_abreast))
-    within = [sideways if dice.chance(0.05) else first]
+    within = [sideways if dice.chance(0.12) else first]
     return sheet(area, lambda body: _in_columns(body, count, {**_REPORT, one: 3}, [], within))
 
 
