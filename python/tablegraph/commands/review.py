@@ -1,0 +1,61 @@
+"""`tablegraph review`: serves the review page on loopback until it is interrupted."""
+
+from __future__ import annotations
+
+import argparse
+import logging
+import socket
+import threading
+import webbrowser
+from importlib.util import find_spec
+from pathlib import Path
+
+from tablegraph_data.errors import InputError, UsageError
+
+_PORTS = range(65_536)
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="scans and their results; corrections are saved here")
+    add("--inputs", type=Path, metavar="DIR", help="the scans, if FOLDER has only their results")
+    add("--model", type=Path, action="append", metavar="PATH", help="the model that reads again (default: shipped)")
+    add("--password", metavar="TEXT", help="for encrypted PDFs")
+    add("--port", type=int, default=0, metavar="N", help="default: any free one")
+    add("--no-browser", action="store_true", help="only print the address")
+
+
+def run(args: argparse.Namespace) -> int:
+    if find_spec("flask") is None:
+        raise InputError('review needs Flask. In the project\'s folder, run: pip install ".[review]"')
+    if args.port not in _PORTS:
+        raise UsageError(f"--port is {args.port}. Give a number up to {_PORTS[-1]}.")
+
+    from werkzeug.serving import make_server
+
+    from tablegraph.review.folder import Folder
+    from tablegraph.review.guard import LOOPBACK, Guard
+    from tablegraph.review.server import create_app
+
+    folder = Folder(args.folder, args.inputs)
+    if alone := sum(item.scan is None for item in folder.inputs.values()):
+        remedy = "To see their pages, name the folder that was extracted with --inputs."
+        logger.warning("%d of %d results have no scan beside them. %s", alone, len(folder.inputs), remedy)
+    app = create_app(folder, args.model, args.password)
+    guard = Guard(app)
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its line for each request would show the token
+    try:
+        listener = socket.create_server((LOOPBACK, args.port))
+    except OSError:
+        raise InputError(f"port {args.port} is in use or not allowed. Give another, or leave --port out.") from None
+    with listener:
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token="
+        server = make_server(LOOPBACK, args.port, app, threaded=True, fd=listener.fileno())
+        logger.info("Open this address in a browser. Ctrl-C stops the server.")
+        print(address + guard.token, flush=True)
+        if not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=[address + guard.launch_token], daemon=True).start()
+        server.serve_forever()
+    return 0

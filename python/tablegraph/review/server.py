@@ -1,0 +1,152 @@
+"""What the review page asks for: the inputs, their tables and pages, a new reading, saving, and a spreadsheet."""
+
+from __future__ import annotations
+
+import io
+import threading
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from flask import Flask, Response, request
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from werkzeug.exceptions import HTTPException
+
+from tablegraph.io.preview import page_count, page_image
+from tablegraph.review import label_file
+from tablegraph.review.entries import Entry, for_browser, from_browser
+from tablegraph.review.folder import Folder
+from tablegraph.review.page import page_html
+from tablegraph.review.pictures import Picture, page_picture
+from tablegraph.writers.formats import write_tables
+from tablegraph_data.errors import InputError
+from tablegraph_data.json_files import MAX_LABEL_BYTES
+from tablegraph_data.table import Box
+
+if TYPE_CHECKING:
+    from tablegraph.extractor import Extractor
+
+Body = TypeVar("Body", bound=BaseModel)
+Answer = dict[str, Any]
+
+
+class _Names(BaseModel):
+    names: list[str]
+
+
+class _Place(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+    name: str
+    page: PositiveInt = 1
+    box: Box | None = None
+
+
+class _Tables(BaseModel):
+    name: str
+    tables: list[Entry]
+    revision: str = label_file.NO_FILE
+
+
+def create_app(folder: Folder, models: list[Path] | None = None, password: str | None = None) -> Flask:
+    """The caller adds the `Guard`."""
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_LABEL_BYTES
+    app.add_url_rule("/", "page", lambda: page_html("review"))
+    api = _Api(folder, models, password)
+    for view in (api.inputs, api.summaries, api.open, api.picture, api.read, api.save, api.spreadsheet):
+        app.post(f"/api/{view.__name__}")(view)
+    for kind in (InputError, OSError, HTTPException):
+        app.register_error_handler(kind, _refusal)
+    return app
+
+
+class _Api:
+    """Each public method answers a POST to its name."""
+
+    def __init__(self, folder: Folder, models: list[Path] | None, password: str | None) -> None:
+        self._folder, self._password = folder, password
+        self._extractor = cache(lambda: _load_extractor(models))
+        self._reading = threading.Lock()
+
+    def inputs(self) -> Answer:
+        self._folder.refresh()
+        return {"folder": self._folder.root.name, "names": list(self._folder.inputs)}
+
+    def summaries(self) -> list[Answer]:
+        return [self._summary(name) for name in _body(_Names).names]
+
+    def open(self) -> Answer:
+        item = self._folder.find(_body(_Place).name)
+        tables, revision = label_file.load(item)
+        pages, scan_problem = 0, None
+        try:
+            pages = page_count(item.scan, self._password) if item.scan else 0
+        except InputError as error:  # its tables can still be corrected
+            scan_problem = str(error)
+        return {
+            "tables": tables,
+            "revision": revision,
+            "pageCount": pages,
+            "scanProblem": scan_problem,
+            "label": item.label.relative_to(self._folder.root.parent).as_posix(),
+            "copiesScan": item.scan != item.scan_beside_label,
+        }
+
+    def picture(self) -> Picture:
+        place = _body(_Place)
+        return page_picture(*page_image(self._scan(place), place.page, self._password))
+
+    def read(self) -> list[Entry]:
+        """The tables of a page, or the one in a box on it."""
+        place = _body(_Place)
+        area = [place.box] if place.box else None
+        with self._reading:
+            tables = self._extractor().extract(self._scan(place), pages=place.page, area=area, password=self._password)
+        return [for_browser(table) for table in tables]
+
+    def save(self) -> Answer:
+        sent = _body(_Tables)
+        revision, warnings = label_file.save(self._folder.find(sent.name), sent.tables, sent.revision)
+        return {"revision": revision, "warnings": warnings}
+
+    def spreadsheet(self) -> Response:
+        sent, file = _body(_Tables), io.BytesIO()
+        tables = [table for table in from_browser(sent.tables, sent.name).tables() if table.cells]
+        write_tables(tables, len(tables), "xlsx", file)
+        return Response(file.getvalue(), mimetype="application/octet-stream")
+
+    def _summary(self, name: str) -> Answer:
+        try:
+            return label_file.summarise(self._folder.find(name))
+        except (InputError, OSError) as error:
+            return {"note": str(error)}
+
+    def _scan(self, place: _Place) -> Path:
+        scan = self._folder.find(place.name).scan
+        if scan is None:
+            raise InputError(f"the scan of {place.name} is not in the folder. Name its folder with --inputs.")
+        if place.page > (last := page_count(scan, self._password)):
+            raise InputError(f"{place.name} has no page {place.page}; its last page is {last}.")
+        return scan
+
+
+def _load_extractor(models: list[Path] | None) -> Extractor:
+    from tablegraph.extractor import Extractor  # many a review reads nothing again
+
+    return Extractor(models)
+
+
+def _body(kind: type[Body]) -> Body:
+    try:
+        return kind.model_validate(request.get_json())
+    except ValidationError:
+        raise InputError("the request is not one that the review page makes. Reload the page.") from None
+
+
+def _refusal(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        message, status = error.description or error.name, error.code or 500
+    else:
+        message, status = str(error), 409 if isinstance(error, label_file.ChangedMeanwhile) else 400
+    return Response(message.encode(errors="replace"), status, mimetype="text/plain")
