@@ -17,7 +17,8 @@ PATIENCE_SECONDS = 30
 
 GRID_TEXTS = """return [...document.querySelectorAll("#grid tbody tr")].map(
     row => [...row.querySelectorAll("td")].map(cell => cell.textContent))"""
-ON_SCREEN = """const point = new DOMPoint(...arguments).matrixTransform(document.getElementById("sheet").getScreenCTM());
+ON_SCREEN = """const matrix = document.getElementById("sheet").getScreenCTM();
+const point = new DOMPoint(...arguments).matrixTransform(matrix);
 return [Math.round(point.x), Math.round(point.y)]"""
 IS_IN_SIGHT = """const box = arguments[0].getBoundingClientRect(), pane = arguments[0].closest(".pane, ul");
 const frame = pane.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
@@ -107,7 +108,9 @@ class Page:
         if until:
             from selenium.webdriver import Keys
 
-            self.actions().key_down(Keys.SHIFT).click(self.find("#cell-{}-{}".format(*until))).key_up(Keys.SHIFT).perform()
+            self.actions().key_down(Keys.SHIFT).click(self.find("#cell-{}-{}".format(*until))).key_up(
+                Keys.SHIFT
+            ).perform()
 
     def type(self, text):
         self.actions().send_keys(text).perform()

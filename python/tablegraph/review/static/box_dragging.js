@@ -23,7 +23,10 @@ function dragBox(start, box, sides, replaced) {
     const point = pointOnPage(event);
     const moved = box.map((edge, side) => edge + (sides.includes(side) ? point[side % 2] - origin[side % 2] : 0));
     const [x0, y0, x1, y1] = moved.map((edge, side) => Math.min(Math.max(edge, 0), pictureBox()[2 + (side % 2)]));
-    dragged = hull([[x0, y0, x0, y0], [x1, y1, x1, y1]]).map((edge) => Number(edge.toFixed(2)));
+    dragged = hull([
+      [x0, y0, x0, y0],
+      [x1, y1, x1, y1],
+    ]).map((edge) => Number(edge.toFixed(2)));
     byId("dragged-box").setAttribute("d", pathOf([dragged]));
   };
   const finish = async (isKept) => {
@@ -47,13 +50,16 @@ function grip(className, d, box, sides) {
 }
 
 function handle(box, sides) {
-  const place = (dimension) => box[sides.find((side) => side % 2 === dimension)] ?? (box[dimension] + box[dimension + 2]) / 2;
+  const place = (dimension) =>
+    box[sides.find((side) => side % 2 === dimension)] ?? (box[dimension] + box[dimension + 2]) / 2;
   return grip("handle", `M${place(0)} ${place(1)}h0.01`, box, sides);
 }
 
 watch(["input", "table", "page"], () => {
   const box = hasMovableBox() && tableBox(state.table, state.page);
-  const grips = box ? [grip("edge", pathOf([box]), box, [0, 1, 2, 3]), ...HANDLE_SIDES.map((sides) => handle(box, sides))] : [];
+  const grips = box
+    ? [grip("edge", pathOf([box]), box, [0, 1, 2, 3]), ...HANDLE_SIDES.map((sides) => handle(box, sides))]
+    : [];
   byId("handles").replaceChildren(...grips);
 });
 
@@ -64,7 +70,11 @@ function setDrawing(isOn) {
   if (isOn) say("Drag a box around the table. Esc cancels.");
 }
 
-command("draw", () => setDrawing(!isDrawing()), () => state.input?.opened.pages.length > 0);
+command(
+  "draw",
+  () => setDrawing(!isDrawing()),
+  () => state.input?.opened.pages.length > 0,
+);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && setDrawing(false));
 byId("scan").addEventListener("pointerdown", (event) => {
   if (isDrawing()) dragBox(event, [...pointOnPage(event), ...pointOnPage(event)], [2, 3], null);

@@ -7,8 +7,10 @@ export const across = (axis) => (axis === ROWS ? COLUMNS : ROWS);
 /** The first row or column past a cell or range. */
 export const endOf = (cell, axis) => cell[axis.start] + cell[axis.span];
 export const lineCount = (cells, axis) => cells.reduce((count, cell) => Math.max(count, endOf(cell, axis)), 0);
-export const meets = (cell, range, axis) => cell[axis.start] < endOf(range, axis) && range[axis.start] < endOf(cell, axis);
-export const cellsIn = (cells, range) => cells.filter((cell) => meets(cell, range, ROWS) && meets(cell, range, COLUMNS));
+export const meets = (cell, range, axis) =>
+  cell[axis.start] < endOf(range, axis) && range[axis.start] < endOf(cell, axis);
+export const cellsIn = (cells, range) =>
+  cells.filter((cell) => meets(cell, range, ROWS) && meets(cell, range, COLUMNS));
 export const byPosition = (one, other) => one.row - other.row || one.col - other.col;
 export const slotRange = ({ row, col }) => ({ row, col, rowspan: 1, colspan: 1 });
 
@@ -47,7 +49,11 @@ export function missingCells(cells) {
 }
 
 /** A label may leave empty cells out, but the page needs every slot filled. */
-export const withAllCells = ({ cells = [], words = [], ...table }) => ({ ...table, words, cells: [...cells, ...missingCells(cells)] });
+export const withAllCells = ({ cells = [], words = [], ...table }) => ({
+  ...table,
+  words,
+  cells: [...cells, ...missingCells(cells)],
+});
 
 /** Remembers what `compute` gives for a table, which never changes. */
 export function perTable(compute) {

@@ -1,6 +1,18 @@
 // Corrections to a table's cells. Each returns a new table, in which the words have followed their cells.
 
-import { COLUMNS, ROWS, across, byPosition, cellsIn, endOf, lineCount, meets, missingCells, rangeAround, wholeRange } from "./cells.js";
+import {
+  COLUMNS,
+  ROWS,
+  across,
+  byPosition,
+  cellsIn,
+  endOf,
+  lineCount,
+  meets,
+  missingCells,
+  rangeAround,
+  wholeRange,
+} from "./cells.js";
 import { hull } from "./geometry.js";
 
 /** `change` gets copies of the cells, each with its `words`, and returns the cells that there are to be. */
@@ -50,7 +62,15 @@ export function withLineAdded(table, axis, line) {
     // Nothing moves for a line at the end, so its cells are made here.
     const last = cells.filter((cell) => endOf(cell, axis) === line);
     const header = ({ header }) => header !== undefined && { header: header && axis === COLUMNS };
-    const empty = (cell) => ({ row: cell.row, col: cell.col, [axis.start]: line, rowspan: 1, colspan: 1, text: "", ...header(cell) });
+    const empty = (cell) => ({
+      row: cell.row,
+      col: cell.col,
+      [axis.start]: line,
+      rowspan: 1,
+      colspan: 1,
+      text: "",
+      ...header(cell),
+    });
     return [...cells, ...last.map(empty)];
   });
 }
@@ -68,7 +88,9 @@ function closeLines(cells, axis, first, end) {
 /** Their words stay, in no cell. Without an outer line, the table's box shrinks. */
 export function withLinesRemoved(table, axis, range) {
   const rest = reshaped(table, (cells) => closeLines(cells, axis, range[axis.start], endOf(range, axis)));
-  const [before, after] = [table, rest].map(({ cells }) => hull(cells.filter((cell) => !cell.page).map(({ box }) => box)));
+  const [before, after] = [table, rest].map(({ cells }) =>
+    hull(cells.filter((cell) => !cell.page).map(({ box }) => box)),
+  );
   if (table.box && after) rest.box = table.box.map((edge, side) => (before[side] === after[side] ? edge : after[side]));
   return rest;
 }
@@ -80,7 +102,10 @@ function mergeRange(cells, range) {
   const whole = {
     ...first,
     ...rangeAround(parts),
-    text: parts.map(({ text }) => text).filter(Boolean).join(" "),
+    text: parts
+      .map(({ text }) => text)
+      .filter(Boolean)
+      .join(" "),
     words: parts.flatMap(({ words }) => words),
     box: hull(parts.filter(({ page }) => page === first.page).map(({ box }) => box)),
     confidence: confidences.length ? Math.min(...confidences) : undefined,

@@ -17,8 +17,15 @@ export const cellElement = (cell) => elementOfCell.get(cell);
 
 function fillCell(td, cell) {
   const isLong = cell.text.length > LONG_TEXT;
-  const marks = { header: cell.header, unsure: isUnsure(cell), long: isLong, figure: !isLong && FIGURE.test(cell.text) };
-  td.className = Object.keys(marks).filter((mark) => marks[mark]).join(" ");
+  const marks = {
+    header: cell.header,
+    unsure: isUnsure(cell),
+    long: isLong,
+    figure: !isLong && FIGURE.test(cell.text),
+  };
+  td.className = Object.keys(marks)
+    .filter((mark) => marks[mark])
+    .join(" ");
   td.textContent = cell.text;
 }
 
@@ -51,7 +58,8 @@ function refillGrid(cells) {
 
 watch(["table"], (before) => {
   const cells = state.table?.cells ?? [];
-  const isInPlace = (cell, index) => ["row", "col", "rowspan", "colspan"].every((key) => cell[key] === shownCells[index][key]);
+  const isInPlace = (cell, index) =>
+    ["row", "col", "rowspan", "colspan"].every((key) => cell[key] === shownCells[index][key]);
   elementOfCell = cells.length === shownCells.length && cells.every(isInPlace) ? refillGrid(cells) : buildGrid(cells);
   cellOfElement = new Map([...elementOfCell].map(([cell, td]) => [td, cell]));
   shownCells = cells;
@@ -83,9 +91,16 @@ grid.addEventListener("click", ({ target, shiftKey }) => {
   const [axis, other] = target.scope === "row" ? [ROWS, COLUMNS] : [COLUMNS, ROWS];
   const line = Number(target.dataset.line);
   const anchorLine = shiftKey && state.selection ? state.selection.anchor[axis.start] : line;
-  choose({ [axis.start]: line, [other.start]: 0 }, { [axis.start]: anchorLine, [other.start]: lineCount(shownCells, other) - 1 });
+  choose(
+    { [axis.start]: line, [other.start]: 0 },
+    { [axis.start]: anchorLine, [other.start]: lineCount(shownCells, other) - 1 },
+  );
 });
 
-followPointer(grid, ({ target }) => cellOfElement.get(target), () => {
-  if (byId("pointed-mark").getAttribute("d")) reveal(byId("scan-pane"), byId("pointed-mark"));
-});
+followPointer(
+  grid,
+  ({ target }) => cellOfElement.get(target),
+  () => {
+    if (byId("pointed-mark").getAttribute("d")) reveal(byId("scan-pane"), byId("pointed-mark"));
+  },
+);

@@ -34,10 +34,15 @@ function restore(shown) {
 /** Brings the list of inputs up to date with an opened input's tables. */
 export function noteChanges(input, facts = {}) {
   const { tables, savedTables } = input.opened;
-  describeInputs([[input, { isUnsaved: tables !== savedTables, tableCount: tables.length, unsure: unsureCount(tables), ...facts }]]);
+  describeInputs([
+    [input, { isUnsaved: tables !== savedTables, tableCount: tables.length, unsure: unsureCount(tables), ...facts }],
+  ]);
 }
 
-for (const [id, from, to] of [["undo", "past", "future"], ["redo", "future", "past"]]) {
+for (const [id, from, to] of [
+  ["undo", "past", "future"],
+  ["redo", "future", "past"],
+]) {
   const travel = () => {
     state.input.opened[to].push(snapshot(state));
     restore(state.input.opened[from].pop());

@@ -22,7 +22,9 @@ function isListed(input) {
 /** The listed inputs after the open one, or before it for a `sign` of -1, the nearest first. */
 export function inputsBeside(sign) {
   const index = state.inputs.indexOf(state.input);
-  return (sign > 0 ? state.inputs.slice(index + 1) : state.inputs.slice(0, Math.max(index, 0)).reverse()).filter(isListed);
+  return (sign > 0 ? state.inputs.slice(index + 1) : state.inputs.slice(0, Math.max(index, 0)).reverse()).filter(
+    isListed,
+  );
 }
 
 /** Takes in new facts about inputs, as pairs of an input and its facts. */
@@ -40,8 +42,12 @@ function inputMark({ isUnsaved, note, status, tableCount }) {
 
 function fillInputItem(input) {
   const [kind, mark] = inputMark(input);
-  const unsure = input.unsure ? [element("b", { title: counted(input.unsure, "unsure cell") }, String(input.unsure))] : [];
-  inputItems.get(input).replaceChildren(element("span", {}, input.name), element("small", { class: kind }, mark), ...unsure);
+  const unsure = input.unsure
+    ? [element("b", { title: counted(input.unsure, "unsure cell") }, String(input.unsure))]
+    : [];
+  inputItems
+    .get(input)
+    .replaceChildren(element("span", {}, input.name), element("small", { class: kind }, mark), ...unsure);
 }
 
 export function listInputs(inputs) {
@@ -69,7 +75,14 @@ watch(["input"], (before) => {
 });
 
 for (const id of ["input-filter", "input-kind"]) byId(id).addEventListener("input", () => describeInputs([]));
-for (const [id, sign] of [["previous-input", -1], ["next-input", 1]]) {
-  command(id, () => openInput(inputsBeside(sign)[0]), () => inputsBeside(sign).length > 0);
+for (const [id, sign] of [
+  ["previous-input", -1],
+  ["next-input", 1],
+]) {
+  command(
+    id,
+    () => openInput(inputsBeside(sign)[0]),
+    () => inputsBeside(sign).length > 0,
+  );
 }
 stepWithArrows(byId("inputs"), "previous-input", "next-input");

@@ -23,7 +23,9 @@ function tableOutline(table, index) {
 
 watch(["tables", "table", "page"], () => {
   const cells = state.table?.cells;
-  const cellOutlines = cells ? [svgPath("cells", cellsPath(cells)), svgPath("unsure", cellsPath(cells.filter(isUnsure)))] : [];
+  const cellOutlines = cells
+    ? [svgPath("cells", cellsPath(cells)), svgPath("unsure", cellsPath(cells.filter(isUnsure)))]
+    : [];
   byId("outlines").replaceChildren(...state.tables.flatMap(tableOutline), ...cellOutlines);
 });
 
@@ -32,14 +34,18 @@ watch(["table", "page", "selection"], () => {
   revealChosenMark();
 });
 
-watch(["pointed", "page"], () => byId("pointed-mark").setAttribute("d", state.pointed ? cellsPath([state.pointed]) : ""));
+watch(["pointed", "page"], () =>
+  byId("pointed-mark").setAttribute("d", state.pointed ? cellsPath([state.pointed]) : ""),
+);
 
 export function cellOnScan(event) {
   const { table, page } = state;
   if (!table || event.target !== byId("picture") || byId("scan").matches(".drawing")) return undefined;
   const point = pointOnPage(event);
   const boxes = cellBoxes(table);
-  return table.cells.find((cell) => pageOf(table, cell) === page && boxes.get(cell) && contains(boxes.get(cell), ...point));
+  return table.cells.find(
+    (cell) => pageOf(table, cell) === page && boxes.get(cell) && contains(boxes.get(cell), ...point),
+  );
 }
 
 followPointer(byId("scan"), cellOnScan, () => reveal(byId("grid-pane"), cellElement(state.pointed)));

@@ -16,7 +16,13 @@ export async function openInput(input) {
   if (state.input && !state.input.isUnsaved) state.input.opened = null;
   input.opened = opened;
   const { tables, pages } = opened;
-  update({ input, tables, tableIndex: tables.length ? 0 : -1, page: tables[0]?.page ?? pages[0] ?? 1, selection: null });
+  update({
+    input,
+    tables,
+    tableIndex: tables.length ? 0 : -1,
+    page: tables[0]?.page ?? pages[0] ?? 1,
+    selection: null,
+  });
   history.replaceState(null, "", `#${encodeURIComponent(input.name.toWellFormed())}`);
   if (document.activeElement === document.body) focusTable();
 }
@@ -48,9 +54,20 @@ function tableBeside(sign) {
   return sign > 0 ? tables.findIndex((table) => table.page > page) : tables.findLastIndex((table) => table.page < page);
 }
 
-for (const [way, sign] of [["previous", -1], ["next", 1]]) {
-  command(`${way}-page`, () => showPage(pageBeside(sign)), () => pageBeside(sign));
-  command(`${way}-table`, () => showTable(tableBeside(sign)), () => tableBeside(sign) >= 0);
+for (const [way, sign] of [
+  ["previous", -1],
+  ["next", 1],
+]) {
+  command(
+    `${way}-page`,
+    () => showPage(pageBeside(sign)),
+    () => pageBeside(sign),
+  );
+  command(
+    `${way}-table`,
+    () => showTable(tableBeside(sign)),
+    () => tableBeside(sign) >= 0,
+  );
 }
 byId("page").addEventListener("change", ({ target }) => showPage(Number(target.value)));
 byId("table").addEventListener("change", ({ target }) => showTable(Number(target.value)));

@@ -34,7 +34,8 @@ async function readTables(page, box) {
 }
 
 /** A joined table has no one box, and reading its first page again would lose the rest. */
-export const hasMovableBox = () => state.input?.opened.pages.length > 0 && state.table && pagesOf(state.table).size === 1;
+export const hasMovableBox = () =>
+  state.input?.opened.pages.length > 0 && state.table && pagesOf(state.table).size === 1;
 
 /** What is in `box` on the open page takes the place of the table `replaced`, or is added in page order. */
 export function readBox(box, replaced = null) {

@@ -27,11 +27,15 @@ async function save(input, opened) {
     Object.assign(opened, { revision: saved.revision, savedTables: tables });
     if (input.opened === opened) noteChanges(input, { status: "saved" });
     else describeInputs([[input, { status: "saved" }]]);
-    if (saved.warnings.length) complain(`Saved ${label}, but fine-tuning cannot use all of it.\n${saved.warnings.join("\n")}`);
+    if (saved.warnings.length)
+      complain(`Saved ${label}, but fine-tuning cannot use all of it.\n${saved.warnings.join("\n")}`);
     else say(`Saved ${label}${opened.copiesScan ? ", with a copy of its scan beside it for fine-tuning" : ""}.`);
   } catch (error) {
     const canReload = error.status === CHANGED_MEANWHILE;
-    complain(`Not saved: ${error.message}`, canReload && { label: "Show the file on disk", run: () => showStored(input) });
+    complain(
+      `Not saved: ${error.message}`,
+      canReload && { label: "Show the file on disk", run: () => showStored(input) },
+    );
   }
 }
 
@@ -48,7 +52,13 @@ async function showStored(input) {
 async function download() {
   const { name } = state.input;
   const href = URL.createObjectURL(await post("spreadsheet", { name, tables: state.tables }));
-  element("a", { href, download: name.split("/").at(-1).replace(/\.[^.]*$/, ".xlsx") }).click();
+  element("a", {
+    href,
+    download: name
+      .split("/")
+      .at(-1)
+      .replace(/\.[^.]*$/, ".xlsx"),
+  }).click();
   URL.revokeObjectURL(href);
 }
 
@@ -65,5 +75,6 @@ watch(["input", "inputs"], () => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (state.inputs.some(({ isUnsaved }) => isUnsaved) || document.querySelector("#grid textarea")) event.preventDefault();
+  if (state.inputs.some(({ isUnsaved }) => isUnsaved) || document.querySelector("#grid textarea"))
+    event.preventDefault();
 });

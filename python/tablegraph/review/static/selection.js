@@ -21,7 +21,11 @@ export function choose({ row, col }, anchor = { row, col }, tableIndex = state.t
   const cell = cellAt(table, { row, col });
   if (!cell) return;
   const staysOnPage = tableIndex === state.tableIndex && !cellBoxes(table).get(cell);
-  update({ tableIndex, page: staysOnPage ? state.page : pageOf(table, cell), selection: { anchor, focus: { row, col } } });
+  update({
+    tableIndex,
+    page: staysOnPage ? state.page : pageOf(table, cell),
+    selection: { anchor, focus: { row, col } },
+  });
 }
 
 /** Moves by one cell, forwards (1) or back (-1). */

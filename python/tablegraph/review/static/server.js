@@ -19,8 +19,10 @@ export async function post(action, body = {}) {
 
 function noticeFor({ pageCount, scanProblem }) {
   if (scanProblem || pageCount) return scanProblem;
-  return "This result's scan is not in the folder. You can correct and save it, but to see its page and to fine-tune on it, " +
-    "start again with the folder that you extracted: tablegraph review FOLDER --inputs SCANS";
+  return (
+    "This result's scan is not in the folder. You can correct and save it, but to see its page and to fine-tune on it, " +
+    "start again with the folder that you extracted: tablegraph review FOLDER --inputs SCANS"
+  );
 }
 
 export const serverSource = {
@@ -43,7 +45,8 @@ export const serverSource = {
   whyNoCells() {
     const { revision, pages } = state.input.opened;
     if (state.table) return "This table has a box and no cells. “Read again” fills them in.";
-    if (!revision && !state.tables.length) return `This input has no result yet. It has ${counted(pages.length, "page")}.`;
+    if (!revision && !state.tables.length)
+      return `This input has no result yet. It has ${counted(pages.length, "page")}.`;
     return "There is no table on this page. If one was missed, choose “Draw a table” and drag a box around it.";
   },
 };

@@ -12,7 +12,9 @@ export function split(table, axis, range) {
     chosen.forEach(markSure);
     const spanning = chosen.filter((cell) => cell[axis.span] > 1);
     if (!spanning.length) return splitLine(cells, chosen, axis, range[axis.start], direction);
-    return cells.flatMap((cell) => (spanning.includes(cell) ? divide(cell, axis, bordersIn(cell, cells, axis, direction), direction) : cell));
+    return cells.flatMap((cell) =>
+      spanning.includes(cell) ? divide(cell, axis, bordersIn(cell, cells, axis, direction), direction) : cell,
+    );
   });
 }
 
@@ -36,7 +38,9 @@ function bordersIn(cell, cells, axis, direction) {
 
 /** The stretches between the cells' words that no word covers. */
 function gapsIn(cells, direction) {
-  const extents = cells.flatMap(({ words }) => words.map(({ box }) => extent(box, direction))).sort(([a], [b]) => a - b);
+  const extents = cells
+    .flatMap(({ words }) => words.map(({ box }) => extent(box, direction)))
+    .sort(([a], [b]) => a - b);
   const gaps = [];
   let reach = extents[0]?.[1];
   for (const [start, end] of extents) {

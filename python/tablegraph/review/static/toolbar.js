@@ -33,7 +33,10 @@ function cellCommand(id, place, edit, isPossible = () => true) {
 cellCommand("merge", chosenRange, merged, (range) => cellsIn(state.table.cells, range).length > 1);
 cellCommand("header", () => chosenLines(ROWS), withHeaderToggled);
 
-for (const [line, axis] of [["row", ROWS], ["column", COLUMNS]]) {
+for (const [line, axis] of [
+  ["row", ROWS],
+  ["column", COLUMNS],
+]) {
   const lines = () => chosenLines(axis);
   const after = () => ({ ...chosenRange(), [axis.start]: endOf(lines(), axis) });
   const add = (table, range) => withLineAdded(table, axis, range[axis.start]);
@@ -41,7 +44,12 @@ for (const [line, axis] of [["row", ROWS], ["column", COLUMNS]]) {
   cellCommand(`split-${line}s`, chosenRange, (table, range) => split(table, axis, range));
   cellCommand(`add-${line}-before`, lines, add);
   cellCommand(`add-${line}-after`, after, add);
-  cellCommand(`join-${line}s`, lines, (table, range) => withLinesJoined(table, axis, range), (range) => range[axis.span] > 1);
+  cellCommand(
+    `join-${line}s`,
+    lines,
+    (table, range) => withLinesJoined(table, axis, range),
+    (range) => range[axis.span] > 1,
+  );
   cellCommand(`remove-${line}s`, lines, (table, range) => withLinesRemoved(table, axis, range), leavesSome);
 }
 

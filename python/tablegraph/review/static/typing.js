@@ -20,7 +20,11 @@ function setText(range, text) {
 /** Leaving the editor in any way but Esc keeps its text. */
 function openEditor(text) {
   const cell = chosenCell();
-  const editor = element("textarea", { rows: 1, dir: "auto", spellcheck: "false", "aria-label": "The cell's text" }, text);
+  const editor = element(
+    "textarea",
+    { rows: 1, dir: "auto", spellcheck: "false", "aria-label": "The cell's text" },
+    text,
+  );
   let isCancelled = false;
   const closing = new AbortController();
   const close = () => {
@@ -32,7 +36,10 @@ function openEditor(text) {
   };
   editor.addEventListener("blur", () => document.hasFocus() && close(), closing);
   // A click elsewhere may open another table before the editor loses the focus.
-  document.addEventListener("pointerdown", ({ target }) => target !== editor && close(), { capture: true, signal: closing.signal });
+  document.addEventListener("pointerdown", ({ target }) => target !== editor && close(), {
+    capture: true,
+    signal: closing.signal,
+  });
   editor.addEventListener("keydown", (event) => {
     const chord = chordOf(event);
     isCancelled = chord === "Escape";
@@ -82,5 +89,9 @@ for (const part of ["caption", "notes"]) {
   };
   field.readOnly = false;
   field.addEventListener("change", keep);
-  document.addEventListener("pointerdown", ({ target }) => document.activeElement === field && target !== field && keep(), true);
+  document.addEventListener(
+    "pointerdown",
+    ({ target }) => document.activeElement === field && target !== field && keep(),
+    true,
+  );
 }

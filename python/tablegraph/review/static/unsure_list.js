@@ -25,7 +25,12 @@ export async function stepToUnsure(sign) {
   if (next) return chooseDoubt(next);
   const input = inputsBeside(sign).find(({ unsure }) => unsure > 0);
   if (input) await openInput(input);
-  else say(doubts.length ? "That was the last unsure cell, so the list starts again." : "There are no more unsure cells this way.");
+  else
+    say(
+      doubts.length
+        ? "That was the last unsure cell, so the list starts again."
+        : "There are no more unsure cells this way.",
+    );
   chooseDoubt(inOrder()[0]);
 }
 
@@ -45,7 +50,9 @@ function doubtItem(doubt) {
 
 watch(["input", "tables"], (before) => {
   if (before.input !== state.input) lastDoubt = null;
-  doubts = state.tables.flatMap(({ cells }, tableIndex) => cells.filter(isUnsure).map((cell) => ({ cell, tableIndex })));
+  doubts = state.tables.flatMap(({ cells }, tableIndex) =>
+    cells.filter(isUnsure).map((cell) => ({ cell, tableIndex })),
+  );
   doubts.sort(byDoubt);
 });
 
@@ -54,7 +61,8 @@ watch(["input", "tables", "selection"], () => {
   const start = Math.max(index, 0) - (Math.max(index, 0) % MOST_LISTED);
   const list = byId("unsure");
   list.replaceChildren(...doubts.slice(start, start + MOST_LISTED).map(doubtItem));
-  byId("unsure-count").textContent = index < 0 ? `${doubts.length || "none"} in this input` : `${index + 1} of ${doubts.length}`;
+  byId("unsure-count").textContent =
+    index < 0 ? `${doubts.length || "none"} in this input` : `${index + 1} of ${doubts.length}`;
   if (index < 0) return;
   lastDoubt = doubts[index];
   reveal(list, list.children[index - start]);

@@ -1,0 +1,117 @@
+"""The review page in Chromium."""
+
+import openpyxl
+import pytest
+
+from browser import served
+from review_samples import (
+    HOSTILE,
+    ROWS,
+    centre,
+    passes_check,
+    result,
+    slot_box,
+    stored,
+    words_by_cell,
+    write_result,
+    write_scan,
+)
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def opened(page, folder):
+    with served(folder) as address:
+        page.open(address).wait_for_scan()
+        yield page
+
+
+def save(page, label):
+    page.press("CONTROL+s")
+    page.wait_for_message("Saved")
+    return stored(label)["tables"]
+
+
+def test_cells_are_corrected_by_keyboard_alone(opened, folder):
+    opened.press("ALT+ARROW_DOWN")
+    opened.type("39\n")
+    opened.press("ALT+ARROW_DOWN", "ENTER", "x", "ESCAPE", "CONTROL+ENTER")
+    assert opened.all("#unsure li") == []
+    opened.press("ARROW_LEFT", "F2")
+    opened.type(HOSTILE)
+    (table,) = save(opened, folder / "sales.json")  # while the cell is still being typed in
+    assert opened.texts() == [ROWS[0], ["North west" + HOSTILE, "1,204", "45"], ROWS[2], ["Islands", "845", "39"]]
+    assert [cell["text"] for cell in table["cells"]] == sum(opened.texts(), [])
+    assert opened.driver.title != "run" and opened.text("#status") == "Saved"
+    assert passes_check(folder)
+
+
+def test_the_grid_is_reshaped_undone_and_saved_with_its_words(opened, folder):
+    opened.choose(1, 1, until=(1, 2))
+    opened.click("#merge")
+    assert opened.texts()[1] == ["North west", "1,204 45"]
+    opened.click("#split-columns")
+    assert opened.texts() == ROWS
+    opened.choose(1, 0)
+    opened.click("#split-columns")
+    assert [row[:2] for row in opened.texts()[1:3]] == [["North", "west"], ["South", "east"]]
+    opened.press("CONTROL+z", "CONTROL+z", "CONTROL+y")
+    assert opened.texts() == ROWS
+
+    opened.choose(1, 0, until=(2, 0))
+    opened.click("#join-rows", "#header", "#add-column-before", "#cell-2-3", "#add-row-after")
+    opened.type("7\n")
+    opened.click('#grid th[scope="col"][data-line="2"]', "#remove-columns", "#caption")
+    opened.type("Table 1")
+    (table,) = save(opened, folder / "sales.json")
+    texts = [["", "Region", "Staff"], ["", "North west South east", "45 112"], ["", "Islands", "38"], ["", "", "7"]]
+    assert opened.texts() == texts and table["caption"] == "Table 1"
+    assert list(words_by_cell(table).values()) == [*sum(texts, [])[:-1], ""]
+    assert [cell["header"] for cell in table["cells"]] == [True] * 6 + [False] * 6
+    assert passes_check(folder)
+
+
+def test_a_box_is_resized_deleted_and_drawn(opened, folder):
+    left, top, right, bottom = result().box
+    opened.drag_on_scan(((left + right) / 2, bottom), ((left + right) / 2, slot_box(2, 0)[3]))
+    opened.wait_for_message("was read")
+    assert opened.texts() == ROWS[:3]
+    opened.click("#delete-table")
+    assert save(opened, folder / "sales.json") == []
+    opened.click("#draw")
+    opened.drag_on_scan((right + 5, bottom + 5), (left - 5, top - 5))
+    opened.wait_for_message("was read")
+    opened.drag_on_scan(centre(2, 1))
+    assert opened.texts() == ROWS and opened.text("td.chosen") == ROWS[2][1]
+
+
+def test_an_input_without_a_result_is_read_saved_and_downloaded(page, tmp_path):
+    write_scan(tmp_path / "new.pdf", pages=2)
+    downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    page.driver.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
+    with served(tmp_path) as address:
+        assert not page.open(address).find("#save").is_enabled()
+        page.click("#read-input")
+        page.wait_for_message("Found 2 tables")
+        assert [table["page"] for table in save(page, tmp_path / "new.json")] == [1, 2]
+        page.click("#download")
+        page.wait((tmp_path / "new.xlsx").exists)
+    assert len(openpyxl.load_workbook(tmp_path / "new.xlsx").worksheets) == 2
+
+
+def test_unsaved_work_outlasts_a_visit_elsewhere_and_a_change_on_disk(page, folder):
+    write_result(folder / "without scan.json", result())
+    with served(folder) as address:
+        page.open(address).choose(0, 0)
+        page.type("Mine\n")
+        page.press("ALT+PAGE_DOWN")
+        page.wait(lambda: "--inputs" in page.text("#notice"))
+        assert page.text("#status") == "1 more unsaved"
+        write_result(folder / "sales.json", result([["Theirs", "too"]]))
+        page.press("ALT+PAGE_UP", "CONTROL+s")
+        page.wait_for_message("Not saved")
+        page.click("#message button")
+        page.wait(lambda: page.texts() == [["Theirs", "too"]])
+        page.click("#undo")
+        assert save(page, folder / "sales.json")[0]["cells"][0]["text"] == "Mine"
