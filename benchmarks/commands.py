@@ -76,7 +76,7 @@ class Jobs:
 
     def write(self, ending: str, rows: int, folder: Path) -> Job:
         command, _, table = self._extraction(regular_table(rows, 8, 0), 1, folder)
-        return (*command, "--format", ending), lambda: write_tables([table], 1, ending, io.BytesIO())
+        return (*command, "--format", ending), lambda: write_tables([table], ending, io.BytesIO())
 
     def report(self, count: int, folder: Path) -> Job:
         command, example, table = self._extraction(regular_table(20, 8, 0), count, folder)

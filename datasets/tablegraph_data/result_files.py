@@ -17,18 +17,19 @@ def _ending(digest: str) -> str:
     return f'], "digest": "{digest[:16]}"{_CLOSING}'
 
 
-def _body(tables: Iterable[Table]) -> Iterator[str]:
-    yield _OPENING + "["
+def _body(tables: Iterable[Table], pages: list[int] | None) -> Iterator[str]:
+    yield (_OPENING.replace('"tables"', f'"pages": {pages}, "tables"') if pages else _OPENING) + "["
     for index, table in enumerate(tables):  # one at a time, as a long document's tables need not fit in memory
         yield ", " * (index > 0) + tables_to_json([table]).removeprefix(_OPENING + "[").removesuffix("]" + _CLOSING)
 
 
-def result_json(tables: Iterable[Table]) -> Iterator[str]:
+def result_json(tables: Iterable[Table], pages: list[int] | None = None, *, sealed: bool = True) -> Iterator[str]:
+    """`pages` are those that were read, if not all. A copy of a corrected result is not `sealed` with a digest."""
     digest = hashlib.sha256()
-    for piece in _body(tables):
+    for piece in _body(tables, pages):
         digest.update(piece.encode(errors="replace"))
         yield piece
-    yield _ending(digest.hexdigest())
+    yield _ending(digest.hexdigest()) if sealed else "]" + _CLOSING
 
 
 def is_untouched_result(path: Path) -> bool:

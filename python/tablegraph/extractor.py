@@ -9,6 +9,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tablegraph.detection import Detector
 from tablegraph.detection.finding import TableDetector
 from tablegraph.hints import MIN_CONFIDENCE
@@ -16,10 +18,11 @@ from tablegraph.io.documents import Source
 from tablegraph.io.word_files import WordSource, load_words
 from tablegraph.models import open_models
 from tablegraph.ocr import Ocr, open_ocr
-from tablegraph.options import BUILTIN_ENGINE, Areas, Columns, OcrMode, checked_hints, chosen_password
+from tablegraph.options import BUILTIN_ENGINE, Areas, Columns, OcrMode, checked_decimal, checked_hints, chosen_password
 from tablegraph.pipeline import Pipeline
-from tablegraph.result import Table
+from tablegraph.result import Table, finished_tables
 from tablegraph.structure import StructureModel
+from tablegraph.writers.document import Document
 from tablegraph_data.errors import UsageError
 
 Models = str | Path | Iterable[str | Path] | None
@@ -72,6 +75,8 @@ class Extractor:
         ocr: OcrMode = "auto",
         ocr_engine: str = BUILTIN_ENGINE,
         language: str | None = None,
+        decimal: str | None = None,
+        fill_spans: bool = False,
     ) -> list[Table]:
         """Every table of an image or a PDF, in page order.
 
@@ -88,17 +93,19 @@ class Extractor:
             ocr: Read a PDF's pixels where its text layer fails ("auto"), "always" or "never".
             ocr_engine: "builtin" or "tesseract".
             language: The code of the language for the OCR engine.
+            decimal: "." or ",", for `to_pandas(numbers=True)`. The default is the mark that the document shows.
+            fill_spans: Make a cell of each slot that a spanning cell covers, with the same text.
         """
         hints = checked_hints(cropped, area, columns, ocr, min_confidence)
+        decimal, password = checked_decimal(decimal), chosen_password(password)
         word_file = None if words is None else load_words(words)
-        pipeline = self.pipeline(ocr_engine, language)
-        found = pipeline.read_document(source, hints, word_file, pages, chosen_password(password))
-        tables = [Table(**vars(table)) for table in found]
+        tables = list(self.pipeline(ocr_engine, language).read_document(source, hints, word_file, pages, password))
         if join:
             from tablegraph.postprocess.joining import join_tables  # its imports would slow every start
 
-            return join_tables(tables)
-        return tables
+            tables = join_tables(tables)
+        file = None if isinstance(source, np.ndarray) else source  # an array has no text, and is not to be held on to
+        return finished_tables(Document(tables, decimal=decimal, source=file, password=password), fill_spans)
 
 
 def extract(source: Source, *arguments: Any, model: Models = None, threads: int = 1, **options: Any) -> list[Table]:

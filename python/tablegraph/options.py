@@ -13,6 +13,7 @@ from tablegraph_data.errors import UsageError
 
 OCR_MODES = ("auto", "always", "never")
 BUILTIN_ENGINE = "builtin"
+DECIMAL_MARKS = (".", ",")
 PASSWORD_VARIABLE = "TABLEGRAPH_PASSWORD"
 
 OcrMode = Literal["auto", "always", "never"]
@@ -36,6 +37,12 @@ def checked_hints(
     if not isinstance(min_confidence, Real) or not 0 <= min_confidence <= 1:
         raise UsageError(f"the least confidence is {min_confidence!r}. Give a number from 0 to 1.")
     return Hints(bool(cropped), areas, tuple(sorted(set(borders))), ocr, float(min_confidence))
+
+
+def checked_decimal(decimal: str | None) -> str | None:
+    if decimal not in (None, *DECIMAL_MARKS):
+        raise UsageError(f'decimal is {decimal!r}. Give "." or ",", or leave it to what the document shows.')
+    return decimal
 
 
 def chosen_password(password: str | None) -> str | None:

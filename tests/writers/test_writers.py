@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import openpyxl
@@ -9,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from tablegraph.result import Table
+from tablegraph.result import Table, load
 from tablegraph.writers.formats import write_tables
 from tablegraph_data.errors import InputError
-from tablegraph_data.labels import read_labels
 from tablegraph_data.result_files import is_untouched_result
 from tablegraph_data.table import Cell, Word
 
@@ -29,6 +29,7 @@ SALES = Table(
     [Word("Region", (1, 2, 30, 12), 0)],
     page=2,
 )
+CAPTIONED = replace(SALES, caption="Table 7: Sales <net>", notes="* Estimated.\n1. Source: ours")
 AWKWARD_TEXT = st.text("<>&|\\*_`[]()!#~$;=\"', ab1é", max_size=12) | (
     st.sampled_from(["&amp;", "<b>x</b>", "[a](b)", "<r><t>x</t></r>", "_x000D_", "{=1}", "mailto:a"])
 )
@@ -41,7 +42,7 @@ def row_of(*texts):
 
 def written(format, *tables):
     file = io.BytesIO()
-    write_tables(iter(tables), len(tables), format, file)
+    write_tables(tables, format, file)
     return file.getvalue()
 
 
@@ -76,11 +77,42 @@ def test_csv_defuses_a_formula_that_a_semicolon_would_set_free():
     assert csv_field("a;=1+1") == "a;'=1+1"
 
 
-@pytest.mark.parametrize("format", ["csv", "md", "html"])
-def test_several_tables_are_marked_and_a_single_one_is_not(format):
-    assert b"Table 1 (page 2)" in written(format, SALES, row_of("x"))
-    assert b"Table 2 (page 1)" in written(format, SALES, row_of("x"))
-    assert b"Table 1" not in written(format, SALES)
+@pytest.mark.parametrize(
+    ("format", "mark"), [("csv", b"# Table 1 (page 2)"), ("md", b"## Page 2"), ("html", b"Page 2")]
+)
+def test_several_tables_are_marked_and_a_single_one_is_not(format, mark):
+    assert mark in written(format, SALES, row_of("x"))
+    assert mark not in written(format, SALES)
+
+
+def test_markdown_has_the_tables_own_caption_one_header_and_the_notes():
+    assert written("md", row_of("x"), replace(CAPTIONED, page=1)).decode() == (
+        "## Page 1\n\n| x |\n| --- |\n\n## Page 1 (2)\n\nTable 7: Sales &lt;net>\n\n"
+        "| Region | Sales, € Q1 | Sales, € Q2 |\n| --- | --- | --- |\n| 北 | -3.50 | 007 |\n\n"
+        "\\* Estimated.\n\n1\\. Source: ours\n"
+    )
+
+
+def test_html_and_a_notebook_show_the_caption_and_notes():
+    table, *notes = ElementTree.fromstring(f"<div>{CAPTIONED._repr_html_()}</div>")
+    assert table.findtext("caption") == CAPTIONED.caption
+    assert [note.text for note in notes] == CAPTIONED.notes.splitlines()
+
+
+def test_xlsx_names_a_sheet_by_its_caption_and_keeps_the_table_at_the_top():
+    long = replace(CAPTIONED, caption="'Results [a/b] " + "x" * 40)
+    sheet, *others = workbook(CAPTIONED, CAPTIONED, long, long)
+    assert [cell.value for cell in sheet["A"]][2:] == ["北", None, CAPTIONED.caption, *CAPTIONED.notes.splitlines()]
+    assert [sheet.title, others[0].title] == ["Table 7 Sales <net>", "Table 7 Sales <net> (2)"]
+    assert others[2].title == "Results a b xxxxxxxxxxxxxxx (2)"
+
+
+def test_xlsx_marks_unsure_cells_and_undecided_figures():
+    cells = [Cell(0, 0, text="15", confidence=0.9), Cell(0, 1, text="16", confidence=0.5), Cell(0, 2, text="1,659")]
+    sure, unsure, undecided = workbook(Table(cells)).active[1]
+    assert (sure.comment, sure.fill.fill_type) == (None, None)
+    assert (unsure.value, unsure.fill.fill_type) == (16, "solid") and "0.50" in unsure.comment.text
+    assert (undecided.value, undecided.fill.fill_type) == ("1,659", "solid") and "--decimal" in undecided.comment.text
 
 
 def test_html_has_spans_and_a_head():
@@ -105,24 +137,25 @@ def test_text_stays_text_in_html_and_markdown(text):
         assert (cell.text or "", len(cell), neighbour.text) == (table.cells[0].text, 0, "next")
 
 
+@quick
+@given(AWKWARD_TEXT | st.sampled_from(["1. a", "2) b", "- c", "# d", "> e", "===", "+ f", "3.5 g"]))
+def test_a_note_stays_text_in_markdown(text):
+    rendered = MarkdownIt().enable("table").render(replace(row_of("x"), notes=text).to_markdown())
+    _, *notes = ElementTree.fromstring(f"<div>{rendered}</div>")
+    assert [(note.tag, note.text) for note in notes] == [("p", " ".join(text.split()))] * bool(text.strip())
+
+
 def test_xlsx_has_sheets_merges_and_bold_headers():
     sheet, other = workbook(SALES, row_of("x"))
-    assert (sheet.title, other["A1"].value) == ("Table 1 (page 2)", "x")
+    assert (sheet.title, other["A1"].value) == ("Page 2", "x")
     assert {str(area) for area in sheet.merged_cells.ranges} == {"A1:A2", "B1:C1"}
     assert (sheet["B1"].value, sheet["B1"].font.b, sheet["A3"].font.b) == ("Sales, €", True, False)
     assert (sheet["B3"].value, sheet["B3"].number_format) == (-3.5, "0.00")
 
 
-def test_xlsx_makes_numbers_of_plain_numbers_only():
-    numbers = {"12": 12, "0": 0, "−4.5": -4.5, "1,234": 1234, "1,234,567.8": 1234567.8, ".25": 0.25, "+3": 3}
-    texts = ["007", "-", "1e5", "1,23,4", "1234567890123456", "+441234567", "-0.0", "nan", "٣", "5.", "(12)"]
-    texts += ["=1+1", "{=1}", "mailto:a", "<r><t>x</t></r>"]
-    assert next(workbook(row_of(*numbers, *texts)).active.values) == (*numbers.values(), *texts)
-    assert all(cell.data_type == "s" for cell in workbook(row_of(*texts)).active[1])
-
-
-def test_xlsx_does_not_misread_a_table_with_decimal_commas():
-    assert next(workbook(row_of("12,5", "1.234", "1,234", "40")).active.values) == ("12,5", "1.234", "1,234", 40)
+def test_xlsx_keeps_text_as_text():
+    texts = ["007", "-", "=1+1", "{=1}", "mailto:a", "<r><t>x</t></r>"]
+    assert [(cell.value, cell.data_type) for cell in workbook(row_of(*texts)).active[1]] == [(t, "s") for t in texts]
 
 
 def test_xlsx_refuses_text_that_it_would_cut():
@@ -146,7 +179,7 @@ def test_nothing_to_write():
 def test_json_is_a_label_and_shows_any_edit(tmp_path):
     path, content = tmp_path / "scan.json", written("json", SALES, row_of("x"))
     path.write_bytes(content)
-    assert [(table.page, table.cells) for table in read_labels(path)] == [(2, SALES.cells), (1, row_of("x").cells)]
+    assert [(table.page, table.cells) for table in load(path)] == [(2, SALES.cells), (1, row_of("x").cells)]
     assert is_untouched_result(path)
     for edited in (content.replace(b"007", b"008"), content[:-2] + b', "note": 1}', content[:20], b""):
         path.write_bytes(edited)

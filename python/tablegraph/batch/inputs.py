@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import hashlib
 import itertools
-import os
 import re
+import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from tablegraph.batch.destination import FORMATS
+from tablegraph.batch.record import file_digest
+from tablegraph.batch.search import search
 from tablegraph_data.errors import InputError
 from tablegraph_data.images import PAGE_SUFFIXES
 
 _WORD_SUFFIXES = (".tsv", ".hocr", ".alto", ".xml", ".json", ".html", ".xhtml", ".htm", ".txt")  # by preference
+_RESULT_SUFFIXES = tuple(f".{format}" for format in FORMATS)
 _WORD_MARK = re.compile(r"[._](words|alto|hocr|ocr)$")
 _RESULT_MARKS = re.compile(r"(\.table\d+|\.new\d*)+$")  # what saving may add to a name
 
@@ -32,42 +37,69 @@ class Input:
     path: Path
     name: Path  # of its result within the output folder, without the ending
     words: Path | None = None
-    problem: str | None = None  # why it cannot be read, where that is known from the start
+    problem: str | None = None  # why it gives no result
+    content: bytes | None = None  # of standard input, whose path is only a name
+    made_from: Path | None = None  # the scan, where the input is itself a result
+    _digest: str | None = None
+
+    @property
+    def source(self) -> Path | bytes:
+        return self.path if self.content is None else self.content
+
+    def digest(self) -> str:
+        """Of the content as it was when this was first asked, which is before it is read."""
+        if self._digest is None:
+            is_file = self.content is None and self.path.is_file()
+            self._digest = file_digest(self.path) if is_file else hashlib.sha256(self.content or b"").hexdigest()
+        return self._digest
+
+    def about(self, message: str) -> str:
+        return message if self.path.name in message else f"{self.path}: {message}"
+
+    def error_message(self) -> str:
+        return "error: " + self.about(self.problem or "").replace("\n", "\n       ")
 
 
-def find_inputs(paths: Iterable[Path], words: Path | None) -> list[Input]:
-    """Folders are searched to any depth, and their subfolders recur among the results."""
+def find_inputs(paths: Sequence[Path], words: Path | None) -> list[Input]:
+    """Images and PDFs. Folders are searched to any depth, and their subfolders recur among the results."""
+    inputs = _find(paths, PAGE_SUFFIXES, (*_WORD_SUFFIXES, *_RESULT_SUFFIXES))
+    if not inputs:
+        raise InputError(f"found no image or PDF in {', '.join(map(str, paths))}. Check the path and the endings.")
+    _pair_with_words([item for item in inputs if not item.problem], words)
+    return inputs
+
+
+def find_results(paths: Sequence[Path]) -> list[Input]:
+    inputs = _find(paths, (".json",), (*PAGE_SUFFIXES, *_RESULT_SUFFIXES))
+    if not inputs:
+        raise InputError(f"found no JSON result in {', '.join(map(str, paths))}. Write some with extract -o FOLDER/.")
+    return inputs
+
+
+def standard_input(words: Path | None) -> Input:
+    content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+    if not content:
+        raise InputError("standard input is empty. Pipe an image or a PDF into it, or name a file in place of -.")
+    item = Input(Path("stdin"), Path("stdin"), content=content)
+    _pair_with_words([item], words)
+    return item
+
+
+def _find(paths: Iterable[Path], endings: tuple[str, ...], companions: tuple[str, ...]) -> list[Input]:
     subfolders: dict[Path, Path] = {}
     unreadable: list[OSError] = []
     seen = set()
     for given in paths:
-        for path in _walk(given, unreadable) if given.is_dir() else [given]:
+        for path in search(given, endings, companions, unreadable) if given.is_dir() else [given]:
             if (place := path.parent.resolve() / path.name) not in seen:
                 seen.add(place)
                 subfolders[path] = path.parent.relative_to(given) if path != given else Path()
     names = _distinct_names(subfolders)
-    inputs = [Input(path, names[path], words) for path in subfolders]
-    if words and words.is_dir():
-        _pair_with_words(inputs, words)
+    inputs = [Input(path, names[path]) for path in subfolders]
     for error in unreadable:
-        problem = f"{error.filename} cannot be listed: {error.strerror}. Check its rights."
+        problem = f"{Path(error.filename)} cannot be listed: {error.strerror}. Check its rights."
         inputs.append(Input(Path(error.filename), Path(), problem=problem))
-    if not inputs:
-        raise InputError(f"found no image or PDF in {', '.join(map(str, paths))}. Check the path and the endings.")
     return inputs
-
-
-def _walk(folder: Path, unreadable: list[OSError]) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder, onerror=unreadable.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(files, key=_natural_order):
-            if not name.startswith(".") and name.lower().endswith(PAGE_SUFFIXES):
-                yield Path(parent, name)
-
-
-def _natural_order(name: str) -> tuple[str, str]:
-    """Page 2 before page 10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), name.lower()), name
 
 
 def folded(name: str) -> str:
@@ -107,15 +139,19 @@ def _distinct_names(subfolders: dict[Path, Path]) -> dict[Path, Path]:
     return names
 
 
-def _pair_with_words(inputs: list[Input], folder: Path) -> None:
+def _pair_with_words(inputs: list[Input], words: Path | None) -> None:
+    if words is None or not words.is_dir():
+        for item in inputs:
+            item.words = words
+        return
     word_files = cache(_word_files_by_stem)
     for item in inputs:
         stems = [folded(stem) for stem in (item.path.name, item.name.name, item.path.stem)]
-        candidates = (word_files(place).get(stem) for place in (folder / item.name.parent, folder) for stem in stems)
+        candidates = (word_files(place).get(stem) for place in (words / item.name.parent, words) for stem in stems)
         item.words = next(filter(None, candidates), None)
         if item.words is None:
             item.problem = (
-                f"{item.path} has no words in {folder}: there is no {item.path.stem}.json, .tsv, .hocr or .xml. "
+                f"{item.path} has no words in {words}: there is no {item.path.stem}.json, .tsv, .hocr or .xml. "
                 "Add that file, or read this input without --words."
             )
 

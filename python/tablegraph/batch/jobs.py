@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tablegraph.batch.inputs import Input
+from tablegraph.hints import Hints
 from tablegraph_data.errors import InputError
 from tablegraph_data.table import Table
 
 if TYPE_CHECKING:
-    from tablegraph.extractor import Extractor
     from tablegraph.io.word_files import WordFile
+    from tablegraph.pipeline import Pipeline
     from tablegraph.writers.report import Section
 
 
@@ -25,10 +27,13 @@ class Reading:
     """How every page of a batch is read."""
 
     models: tuple[Path, ...]
-    options: dict[str, Any]  # keyword arguments of Extractor.extract
-    password: str | None
+    hints: Hints
+    ocr_engine: str
+    language: str | None
+    password: str | None = field(repr=False)
     for_report: bool
     threads: int = 1
+    run: str = field(default_factory=lambda: os.urandom(8).hex())  # files may change between two runs in one process
 
 
 @dataclass
@@ -73,7 +78,7 @@ def count_pages(password: str | None, item: Input) -> Outcome:
 
     with _outcome_of(item.path) as outcome:
         outcome.problem = item.problem
-        outcome.page_count = 0 if item.problem else page_count(item.path, password)
+        outcome.page_count = 0 if item.problem else page_count(item.source, password)
     return outcome
 
 
@@ -81,16 +86,12 @@ def read_pages(reading: Reading, job: tuple[Input, list[int]]) -> Outcome:
     item, pages = job
     if item.problem:  # an earlier page failed, so these would be thrown away
         return Outcome()
-    # A bad model or a missing engine is no fault of this input: it ends the run.
-    extractor = _extractor(reading.models, reading.threads)
-    extractor.pipeline(reading.options["ocr_engine"], reading.options["language"])
+    pipeline = _pipeline(reading)  # a bad model or a missing engine is no fault of this input: it ends the run
     with _outcome_of(item.path) as outcome:
-        words = _words(item.words) if item.words else None
-        outcome.tables = [
-            *extractor.extract(item.path, words, pages=pages, password=reading.password, **reading.options)
-        ]
+        words = _words(item.words, reading.run) if item.words else None
+        outcome.tables = [*pipeline.read_document(item.source, reading.hints, words, pages, reading.password)]
         if reading.for_report:
-            outcome.sections = _sections(item.path, outcome.tables, reading.password)
+            outcome.sections = _sections(item.source, outcome.tables, reading.password)
     return outcome
 
 
@@ -101,29 +102,23 @@ def death(item: Input) -> Outcome:
     )
 
 
-def forget_loaded_files() -> None:
-    """They may have changed by the time that this process runs another batch."""
-    _extractor.cache_clear()
-    _words.cache_clear()
-
-
 @lru_cache(maxsize=1)
-def _extractor(models: tuple[Path, ...], threads: int) -> Extractor:
+def _pipeline(reading: Reading) -> Pipeline:
     from tablegraph.extractor import Extractor  # a main process that only hands out work never loads the models
 
-    return Extractor(models, threads)
+    return Extractor(reading.models, reading.threads).pipeline(reading.ocr_engine, reading.language)
 
 
 @lru_cache(maxsize=1)  # a long document is many jobs with one file of words
-def _words(path: Path) -> WordFile:
+def _words(path: Path, run: str) -> WordFile:
     from tablegraph.io.word_files import load_words
 
     return load_words(path)
 
 
-def _sections(path: Path, tables: list[Table], password: str | None) -> list[Section]:
+def _sections(source: Path | bytes, tables: list[Table], password: str | None) -> list[Section]:
     from tablegraph.io.preview import page_image
     from tablegraph.writers.report import draw_section
 
     image_of_page = lru_cache(maxsize=1)(page_image)
-    return [draw_section(table, *image_of_page(path, table.page, password)) for table in tables]
+    return [draw_section(table, *image_of_page(source, table.page, password)) for table in tables]

@@ -20,13 +20,13 @@ from typing import TypeVar
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_JOBS_AHEAD = 4  # for each worker, so that one slow page does not leave the others idle
+JOBS_AHEAD = 4  # for each worker, so that one slow page does not leave the others idle
 _ATTEMPTS = 2  # the first death may be no fault of the job: the system kills some process when memory is short
 
 
 class Workers:
     def __init__(self, count: int) -> None:
-        self._count = count
+        self.count = count
         self._threads = ThreadPoolExecutor(count)
         self._processes: dict[int, tuple[BaseProcess, Connection]] = {}  # by thread
         self._lock = threading.Lock()
@@ -39,7 +39,7 @@ class Workers:
         started: deque[Future[Result]] = deque()
         for job in jobs:
             started.append(self._threads.submit(self._call, function, job, on_death))
-            if len(started) >= _JOBS_AHEAD * self._count:
+            if len(started) >= JOBS_AHEAD * self.count:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()

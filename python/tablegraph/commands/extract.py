@@ -3,100 +3,137 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import os
 import re
 import sys
+from collections import deque
+from contextlib import closing, nullcontext
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
+from tablegraph.batch.destination import add_output_arguments, chosen_destination, format_of
 from tablegraph.hints import MIN_CONFIDENCE
 from tablegraph.machine import core_count
 from tablegraph.options import BUILTIN_ENGINE, OCR_MODES, PASSWORD_VARIABLE, checked_hints, chosen_password
 from tablegraph_data.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from tablegraph.batch.saving import Destination
+    from tablegraph.batch.inputs import Input
+    from tablegraph.batch.jobs import Reading
 
-FORMATS = ("csv", "json", "html", "xlsx", "md")
-_FORMAT_OF_ENDING = {f".{name}": name for name in FORMATS} | {".htm": "html", ".markdown": "md"}
-_READING_OPTIONS = ("cropped", "area", "columns", "min_confidence", "ocr", "ocr_engine", "language")
 _LIBRARY_THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+
+logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("inputs", nargs="+", type=Path, metavar="INPUT", help="an image, a PDF or a folder of them")
-    add("-o", "--output", metavar="PATH", help="a file, whose ending sets the format, or a folder (default: print)")
-    add("--format", choices=FORMATS, type=str.lower, help="default: csv when printing, json in a folder")
-    add("--words", type=Path, metavar="PATH", help="your own OCR (JSON, TSV, hOCR, ALTO): a file, or a folder of them")
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="an image, a PDF, a folder, or - for standard input")
+    add_output_arguments(parser, folder_format="json")
+
+    add = parser.add_argument_group("where the tables are").add_argument
+    add("--pages", type=_page_ranges, metavar="1-3,7", help="the pages to read, counted from 1 (default: all)")
     add("--cropped", action="store_true", help="each image is exactly one table, so search for none")
-    add("--join", action="store_true", help="join a table that runs over several pages")
-    add("--model", type=Path, action="append", metavar="PATH", help="a run folder or its model.onnx; one a task")
-    add("--area", action="append", metavar="[PAGE:]x0,y0,x1,y1", help="a table is here; may be repeated")
-    add("--columns", metavar="x1,x2,...", help="the borders between columns, in the units of result boxes")
-    add("--min-confidence", type=float, default=MIN_CONFIDENCE, metavar="X", help="leave out tables that are less sure")
+    add(
+        "--area",
+        action="append",
+        metavar="[PAGE:]x0,y0,x1,y1",
+        help="a table's box in pixels or PDF points; repeatable",
+    )
+    add("--columns", metavar="x1,x2,...", help="the borders between its columns, in the same units")
+    add("--min-confidence", type=float, default=MIN_CONFIDENCE, metavar="X", help="of a table (default: %(default)s)")
+
+    add = parser.add_argument_group("reading").add_argument
     add("--password", metavar="TEXT", help=f"that of encrypted PDFs (default: the variable {PASSWORD_VARIABLE})")
     add("--ocr", choices=OCR_MODES, type=str.lower, default="auto", help="when to read a PDF's pixels (default: auto)")
     add("--ocr-engine", choices=(BUILTIN_ENGINE, "tesseract"), type=str.lower, default=BUILTIN_ENGINE)
     add("--language", metavar="CODE", help="the language for the OCR engine")
-    add("--pages", type=_page_ranges, metavar="1-3,7", help="the pages to read, counted from 1 (default: all)")
-    add("--threads", type=_positive, metavar="N", help="the number of cores to use (default: all)")
+    add("--words", type=Path, metavar="PATH", help="your own OCR (JSON, TSV, hOCR, ALTO): a file, or a folder of them")
+    add("--model", type=Path, action="append", metavar="PATH", help="a run folder or its model.onnx; one for each task")
+
+    add = parser.add_argument_group("running").add_argument
     add("--report", type=Path, metavar="FILE.html", help="also write a page that shows each scan beside its table")
+    add("--threads", type=_positive, metavar="N", help="the number of cores to use (default: all)")
+    add("--scheduler", metavar="ADDRESS", help="read the pages on this Dask cluster")
 
 
 def run(args: argparse.Namespace) -> int:
     for name in _LIBRARY_THREAD_SETTINGS:  # --threads shares out the cores; these pools would only fight over them
         os.environ.setdefault(name, "1")
 
-    from tablegraph.batch.inputs import find_inputs
-    from tablegraph.batch.jobs import Reading
+    from tablegraph.batch.files import OutputFiles
     from tablegraph.batch.run import Batch
     from tablegraph.batch.saving import Saver
 
-    checked_hints(args.cropped, args.area, args.columns, args.ocr, args.min_confidence)
-    is_many = len(args.inputs) > 1 or args.inputs[0].is_dir()
-    destination = _destination(args, is_many)
-    if args.report and _FORMAT_OF_ENDING.get(args.report.suffix.lower()) != "html":
+    reading = _reading(args)
+    is_many = len(args.inputs) > 1 or (args.inputs != ["-"] and Path(args.inputs[0]).is_dir())
+    is_report_only = is_many and args.report and not (args.output or args.format)
+    destination = None if is_report_only else chosen_destination(args, is_many)
+    if args.report and format_of(args.report) != "html":
         raise UsageError(f"--report {args.report} does not end in .html. Name the page to write, such as report.html.")
+    inputs = _inputs(args)
+    files = OutputFiles(path for item in inputs for path in (item.path, item.words) if path)
+    if args.report:
+        files.claim(args.report, "--report")
+    saver = destination and Saver(destination, inputs, files, lambda: _settings(reading, args.pages))
+
+    # The report shows every input, so with it none is skipped.
+    pending = [item for item in inputs if not (saver and saver.is_current(item)) or args.report]
+    batch = Batch(pending, reading, args.threads or core_count(), args.pages, args.scheduler)
+    with TemporaryFile() if args.report else nullcontext() as store, closing(batch.results()) as results:
+        if store:
+            from tablegraph.writers.report import Report
+
+            batch.report = Report(store)
+        if saver:
+            saver.save(results)
+        deque(results, maxlen=0)  # reads the inputs where the report is the only output
+        if batch.report:
+            with files.writing(args.report) as file:
+                batch.report.write(file)
+    return _sum_up(inputs, pending)
+
+
+def _reading(args: argparse.Namespace) -> Reading:
+    from tablegraph.batch.jobs import Reading
+
+    models = tuple(path.absolute() if args.scheduler else path for path in args.model or ())
+    hints = checked_hints(args.cropped, args.area, args.columns, args.ocr, args.min_confidence)
+    return Reading(models, hints, args.ocr_engine, args.language, chosen_password(args.password), bool(args.report))
+
+
+def _inputs(args: argparse.Namespace) -> list[Input]:
+    from tablegraph.batch.inputs import find_inputs, standard_input
+
     if args.words and not args.words.exists():
         raise InputError(f"--words {args.words} does not exist. Check the path.")
-    inputs = find_inputs(args.inputs, args.words)
+    if args.inputs == ["-"]:
+        return [standard_input(args.words)]
+    if "-" in args.inputs:
+        raise UsageError("- stands for standard input, and cannot be mixed with files. Read it in a call of its own.")
+    inputs = find_inputs([*map(Path, args.inputs)], args.words)
     if args.words and len(inputs) > 1 and not args.words.is_dir():
         raise UsageError(f"--words is one file, but there are {len(inputs)} inputs. Give a folder of <stem>.* files.")
+    return inputs
 
-    options = {name: getattr(args, name) for name in _READING_OPTIONS}
-    reading = Reading(tuple(args.model or ()), options, chosen_password(args.password), for_report=bool(args.report))
-    saver = Saver(destination, inputs, args.report)
-    failures = Batch(inputs, reading, saver, args.threads or core_count(), args.pages, args.join, args.report).run()
+
+def _settings(reading: Reading, pages: list[range] | None) -> str:
+    """All that decides the tables of a given input."""
+    from tablegraph.batch.fingerprint import models_digest, program_digest
+
+    program = program_digest(), models_digest(reading.models)
+    return repr((program, reading.hints, reading.ocr_engine, reading.language, pages))
+
+
+def _sum_up(inputs: list[Input], pending: list[Input]) -> int:
+    """The exit status."""
+    failures = sum(1 for item in pending if item.problem)
+    if skipped := len(inputs) - len(pending):
+        logger.info("Skipped %d of %d inputs, whose results are current.", skipped, len(inputs))
+    if len(inputs) > 1 and pending:
+        logger.info("Read %d of %d inputs.", len(pending) - failures, len(pending))
     return 1 if failures else 0
-
-
-def _destination(args: argparse.Namespace, is_many: bool) -> Destination | None:
-    """None where the report is the only output."""
-    from tablegraph.batch.saving import Destination
-
-    if args.output in (None, "-"):
-        if is_many and args.report and not args.format:
-            return None
-        if is_many:
-            raise UsageError("several inputs or a folder give several results. Name a folder for them with -o.")
-        if args.format == "xlsx" and sys.stdout.isatty():
-            raise UsageError("a workbook cannot be shown in a terminal. Write it with -o FILE.xlsx.")
-        return Destination(args.format or "csv")
-
-    path = Path(args.output)
-    ending = _FORMAT_OF_ENDING.get(path.suffix.lower())
-    if path.is_dir() or args.output.endswith(("/", os.sep)):
-        return Destination(args.format or "json", path, is_folder=True)
-    if is_many and (ending or path.exists()):
-        raise UsageError(f"-o {path} is a file, but several inputs or a folder need a folder, such as -o results/.")
-    if is_many or not (path.suffix or path.exists()):
-        return Destination(args.format or "json", path, is_folder=True)
-    if ending and args.format not in (None, ending):
-        raise UsageError(f"-o {path} asks for {ending}, but --format asks for {args.format}. Change one of them.")
-    if not (ending or args.format):
-        raise UsageError(f"-o {path} names no format. End it in .{', .'.join(FORMATS)}, or add --format.")
-    return Destination(ending or args.format, path)
 
 
 def _page_ranges(text: str) -> list[range]:

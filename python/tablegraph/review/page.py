@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any, Literal
 
-UNSURE_BELOW = 0.8  # a cell's confidence
+from tablegraph.writers.grid import UNSURE_BELOW
 
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"\./(.+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)

@@ -113,7 +113,7 @@ class _Api:
     def spreadsheet(self) -> Response:
         sent, file = _body(_Tables), io.BytesIO()
         tables = [table for table in from_browser(sent.tables, sent.name).tables() if table.cells]
-        write_tables(tables, len(tables), "xlsx", file)
+        write_tables(tables, "xlsx", file)
         return Response(file.getvalue(), mimetype="application/octet-stream")
 
     def _summary(self, name: str) -> Answer:

@@ -1,1 +1,1 @@
-"""Tables as CSV, JSON, HTML, Markdown and XLSX, and the report that shows them beside their scans."""
+"""Tables in each output format, the numbers in them, and the report that shows them beside their scans."""

@@ -7,7 +7,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from tablegraph.writers.grid import text_rows, title
+from tablegraph.writers.document import Document
+from tablegraph.writers.grid import text_rows
 from tablegraph_data.table import Table
 
 # Spreadsheets in many countries also split a line at semicolons and tabs.
@@ -33,15 +34,19 @@ def _defused(match: re.Match[str]) -> str:
     return text if is_harmless else "'" + text
 
 
-def table_to_csv(table: Table) -> str:
+def rows_to_csv(rows: Iterable[Iterable[str]]) -> str:
     buffer = io.StringIO()
-    rows = ([_FORMULA_START.sub(_defused, text) for text in row] for row in text_rows(table))
-    csv.writer(buffer, lineterminator="\n").writerows(rows)
+    defused = ([_FORMULA_START.sub(_defused, text) for text in row] for row in rows)
+    csv.writer(buffer, lineterminator="\n").writerows(defused)
     return buffer.getvalue()
 
 
-def document(tables: Iterable[Table], count: int) -> Iterator[str]:
-    for number, table in enumerate(tables, 1):
-        if count > 1:
-            yield "\n" * (number > 1) + f"# {title(number, table)}\n"
+def table_to_csv(table: Table) -> str:
+    return rows_to_csv(text_rows(table))
+
+
+def csv_text(document: Document) -> Iterator[str]:
+    for number, table in enumerate(document.tables, 1):
+        if len(document.tables) > 1:
+            yield "\n" * (number > 1) + f"# Table {number} (page {table.page})\n"
         yield table_to_csv(table)

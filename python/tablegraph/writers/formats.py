@@ -1,28 +1,48 @@
-"""Writes a document's tables in the format of a given name."""
+"""Writes tables in the format of a given name. Text is UTF-8."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from typing import IO
 
-from tablegraph.writers import csv, html, markdown
+from tablegraph.writers import stacking
+from tablegraph.writers.csv import csv_text
+from tablegraph.writers.document import Document, Tables
+from tablegraph.writers.html import html_text
+from tablegraph.writers.markdown import markdown_text
 from tablegraph_data.result_files import result_json
-from tablegraph_data.table import Table
 
-_TEXT_FORMATS: dict[str, Callable[[Iterable[Table], int], Iterable[str]]] = {
-    "csv": csv.document,
-    "json": lambda tables, count: result_json(tables),
-    "html": html.document,
-    "md": markdown.document,
+_TEXT_FORMATS: dict[str, Callable[[Document], Iterable[str]]] = {
+    "csv": csv_text,
+    "json": lambda document: result_json(document.tables, document.pages, sealed=not document.is_corrected),
+    "html": html_text,
+    "md": markdown_text,
 }
 
 
-def write_tables(tables: Iterable[Table], count: int, format: str, file: IO[bytes]) -> None:
-    """Takes the `count` tables one at a time. Text is UTF-8."""
-    if format == "xlsx":
+def write_tables(tables: Tables | Document, format: str, file: IO[bytes]) -> None:
+    """The tables of one input, each in its own shape as far as the format allows."""
+    document = tables if isinstance(tables, Document) else Document(tables)
+    if format in _TEXT_FORMATS:
+        for piece in _TEXT_FORMATS[format](document):
+            file.write(piece.encode(errors="replace"))
+    elif format == "xlsx":
         from tablegraph.writers.xlsx import write_workbook  # only this format should pay for the import
 
-        write_workbook(tables, file)
+        write_workbook(document, file)
     else:
-        for piece in _TEXT_FORMATS[format](tables, count):
-            file.write(piece.encode(errors="replace"))
+        write_stacked([document], format, file)
+
+
+def write_stacked(documents: Iterable[Document], format: str, file: IO[bytes]) -> None:
+    """The rows of all tables under their headers. Takes the documents one at a time."""
+    if format == "xlsx":
+        from tablegraph.writers.xlsx import write_stacked_workbook
+
+        write_stacked_workbook(documents, file)
+    elif format == "parquet":
+        from tablegraph.writers.parquet import write_parquet
+
+        write_parquet(documents, file)
+    else:
+        {"csv": stacking.write_csv, "jsonl": stacking.write_jsonl}[format](documents, file)

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
-from tablegraph_data.table import Table
+from tablegraph_data.table import Cell, Table
+
+UNSURE_BELOW = 0.8
 
 
 def text_rows(table: Table) -> list[list[str]]:
@@ -33,5 +36,32 @@ def header_row_count(table: Table) -> int:
     return count
 
 
-def title(number: int, table: Table) -> str:
-    return f"Table {number} (page {table.page})"
+def header_texts(table: Table) -> list[list[str]]:
+    """The header rows, in which a heading stands over each column that it spans."""
+    column_count = table.shape[1]
+    rows = [[""] * column_count for _ in range(header_row_count(table))]
+    for cell in table.cells:
+        if cell.row < len(rows):
+            rows[cell.row][cell.col : cell.col + cell.colspan] = [cell.text] * cell.colspan
+    return rows
+
+
+def column_names(table: Table) -> list[str]:
+    """Each column's headings from the top down, as one text. A table with no header has no names."""
+    columns = zip(*header_texts(table), strict=True)
+    return [" ".join(" ".join(dict.fromkeys(headings)).split()) for headings in columns]
+
+
+def with_spans_filled(table: Table) -> Table:
+    """Each slot of a spanning cell becomes a cell of its own, with the same text."""
+    cells: list[Cell] = []
+    first_slots: dict[int | None, int] = {}
+    for index, cell in enumerate(table.cells):
+        first_slots[index] = len(cells)
+        cells += [replace(cell, row=row, col=col, rowspan=1, colspan=1) for row, col in cell.slots()]
+    words = [replace(word, cell=first_slots.get(word.cell)) for word in table.words]
+    return replace(table, cells=cells, words=words)
+
+
+def is_unsure(cell: Cell) -> bool:
+    return cell.confidence is not None and cell.confidence < UNSURE_BELOW

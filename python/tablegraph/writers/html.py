@@ -1,11 +1,12 @@
-"""HTML tables with spans and a `thead`."""
+"""HTML tables with spans, a `caption` and a `thead`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 
-from tablegraph.writers.grid import header_row_count, title
+from tablegraph.writers.document import Document
+from tablegraph.writers.grid import header_row_count
 from tablegraph_data.table import Cell, Table
 
 _PAGE_START = """<!DOCTYPE html>
@@ -40,13 +41,20 @@ def table_to_html(table: Table, attributes: Callable[[int], str] = lambda index:
     header_rows = header_row_count(table)
     groups = {"thead": rows[:header_rows], "tbody": rows[header_rows:]}
     content = "".join(f"<{tag}>\n{''.join(group)}</{tag}>\n" for tag, group in groups.items() if group)
-    return f"<table>\n{content}</table>\n"
+    caption = f"<caption>{escape(table.caption, quote=False)}</caption>\n" if table.caption else ""
+    return f"<table>\n{caption}{content}</table>\n"
 
 
-def document(tables: Iterable[Table], count: int) -> Iterator[str]:
+def table_with_notes(table: Table) -> str:
+    """The notes follow the `table` element, where no program takes them for a row."""
+    notes = [f'<p class="notes">{escape(line, quote=False)}</p>\n' for line in (table.notes or "").splitlines()]
+    return table_to_html(table) + "".join(notes)
+
+
+def html_text(document: Document) -> Iterator[str]:
     yield _PAGE_START
-    for number, table in enumerate(tables, 1):
-        if count > 1:
-            yield f"<h2>{title(number, table)}</h2>\n"
-        yield table_to_html(table)
+    for place, table in document.placed_tables():
+        if len(document.tables) > 1:
+            yield f"<h2>{place}</h2>\n"
+        yield table_with_notes(table)
     yield "</body>\n</html>\n"

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from tablegraph.writers.grid import text_rows, title
+from tablegraph.writers.document import Document
+from tablegraph.writers.grid import column_names, header_row_count, text_rows
 from tablegraph_data.table import Table
 
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_BLOCK_START = re.compile(r"^(?:[0-9]+(?=[.)](?: |$))|(?=[-+#>=]))")  # of a list, a heading or a quotation
 _ESCAPES = str.maketrans({"<": "&lt;", "~": "&#126;", **{mark: "\\" + mark for mark in "\\`*_[]|"}})
 
 
@@ -17,15 +19,22 @@ def _escaped(text: str) -> str:
     return text.replace("$", "\\$") if text.count("$") > 1 else text  # a pair would enclose mathematics
 
 
+def _paragraphs(text: str | None) -> list[str]:
+    return [_BLOCK_START.sub(r"\g<0>\\", _escaped(line)) + "\n" for line in (text or "").splitlines() if line.strip()]
+
+
 def table_to_markdown(table: Table) -> str:
-    rows = [[_escaped(text) for text in row] for row in text_rows(table)]
+    rows = text_rows(table)
+    if header_rows := header_row_count(table):
+        rows[:header_rows] = [column_names(table)]
     if rows:
         rows.insert(1, ["---"] * len(rows[0]))
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    grid = "".join(f"| {' | '.join(map(_escaped, row))} |\n" for row in rows)
+    return "\n".join([*_paragraphs(table.caption), grid, *_paragraphs(table.notes)])
 
 
-def document(tables: Iterable[Table], count: int) -> Iterator[str]:
-    for number, table in enumerate(tables, 1):
-        if count > 1:
-            yield "\n" * (number > 1) + f"## {title(number, table)}\n\n"
+def markdown_text(document: Document) -> Iterator[str]:
+    for index, (place, table) in enumerate(document.placed_tables()):
+        if len(document.tables) > 1:
+            yield "\n" * (index > 0) + f"## {place}\n\n"
         yield table_to_markdown(table)

@@ -1,0 +1,42 @@
+"""What to tell someone whose file shows no confidence, in one line for each kind of doubt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from tablegraph.writers.document import Document
+from tablegraph.writers.grid import is_unsure
+from tablegraph_data.table import Cell, Table
+
+MOST_NAMED = 3
+_LONGEST_QUOTE = 30  # characters
+
+
+def unsure_cells(document: Document) -> str | None:
+    """Names the least sure, figures first."""
+    found = [
+        (not any(map(str.isdigit, cell.text)), cell.confidence, _place(cell, table, number, len(document.tables)))
+        for number, table in enumerate(document.tables, 1)
+        for cell in table.cells
+        if is_unsure(cell)
+    ]
+    if not found:
+        return None
+    named = "; ".join(place for *_, place in sorted(found)[:MOST_NAMED])
+    count = "1 cell is" if len(found) == 1 else f"{len(found):,} cells are"
+    return f"{count} unsure{', such as' if len(found) > MOST_NAMED else ':'} {named}."
+
+
+def undecided_figures(cells: Iterable[Cell]) -> str | None:
+    """The caller adds the remedy."""
+    texts = [cell.text for cell in cells]
+    if not texts:
+        return None
+    subject = f"{texts[0]} stays" if len(texts) == 1 else f"{len(texts):,} figures such as {texts[0]} stay"
+    return f"{subject} text, as nothing tells whether the decimal mark is a point or a comma."
+
+
+def _place(cell: Cell, table: Table, number: int, table_count: int) -> str:
+    text = cell.text if len(cell.text) <= _LONGEST_QUOTE else cell.text[: _LONGEST_QUOTE - 1] + "…"
+    which = f"table {number}, " if table_count > 1 else ""
+    return f"{text!r} (page {cell.page or table.page}, {which}row {cell.row + 1}, column {cell.col + 1})"

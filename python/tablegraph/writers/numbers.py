@@ -1,0 +1,105 @@
+"""Which cells of a table are numbers. XLSX, Parquet and pandas all ask here."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tablegraph.writers.decimal_mark import (
+    FEWEST_VOTES,
+    Votes,
+    column_votes,
+    figures_of,
+    settled_mark,
+    table_votes,
+    text_votes,
+)
+from tablegraph.writers.document import Document
+from tablegraph.writers.figures import Number
+from tablegraph.writers.grid import header_row_count, text_rows
+from tablegraph_data.table import Cell, Table
+
+Slot = tuple[int, int]  # row and column
+Value = str | int | float | None
+
+_NOTHING = re.compile(r"[$£€¥₹]? ?[-−–—]{0,3} ?%?")  # an empty cell, or the dash that stands for none
+_BRACKETED = re.compile(r"\([0-9.,]+\)")
+
+
+@dataclass
+class Numbers:
+    by_slot: dict[Slot, Number] = field(default_factory=dict)
+    undecided: list[Cell] = field(default_factory=list)  # figures whose decimal mark nothing tells; they stay text
+
+
+def find_numbers(table: Table, document: Document) -> Numbers:
+    """The table's numbers, under the decimal mark that was given, or else the one that its document shows."""
+    names = _names_in_digits(table)
+    figures = [(cell, figure) for cell, figure in figures_of(table) if (cell.row, cell.col) not in names]
+    marks: dict[int, str | None] = defaultdict(lambda: document.decimal)
+    if not document.decimal:
+        own, in_table = column_votes(figures), table_votes(table, figures)
+        for col in {cell.col for cell, figure in figures if figure.is_ambiguous}:
+            marks[col] = settled_mark(_scopes(own[col], in_table, document))
+
+    numbers = Numbers()
+    for cell, figure in figures:
+        if mark := marks[cell.col]:
+            if mark in figure.readings:
+                numbers.by_slot[cell.row, cell.col] = figure.readings[mark]
+        elif figure.is_ambiguous:
+            numbers.undecided.append(cell)
+        else:
+            numbers.by_slot[cell.row, cell.col] = next(iter(figure.readings.values()))
+    return numbers
+
+
+def value_rows(table: Table, numbers: Numbers) -> list[list[Value]]:
+    """The grid with its numbers as Python's own. In a column that has any, an empty cell or a lone dash is None."""
+    header_rows = header_row_count(table)
+    has_numbers = {col for row, col in numbers.by_slot if row >= header_rows}
+
+    def value(row: int, col: int, text: str) -> Value:
+        if number := numbers.by_slot.get((row, col)):
+            return int(number.value) if number.is_whole else float(number.value)
+        return None if col in has_numbers and stands_for_nothing(text) else text
+
+    return [[value(row, col, text) for col, text in enumerate(texts)] for row, texts in enumerate(text_rows(table))]
+
+
+def stands_for_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text))
+
+
+def _scopes(in_column: Votes, in_table: Votes, document: Document) -> Iterator[Votes]:
+    yield in_column
+    yield in_table | in_column
+    if document.votes is None:
+        document.votes = _document_votes(document)
+    yield document.votes | in_table | in_column
+
+
+def _document_votes(document: Document) -> Votes:
+    votes: Votes = sum((table_votes(table, figures_of(table)) for table in document.tables), Counter())
+    return sum(map(text_votes, document.running_text()), votes) if votes.total() < FEWEST_VOTES else votes
+
+
+def _names_in_digits(table: Table) -> set[Slot]:
+    """Cells that would pass for numbers on their own, but not where they stand."""
+    columns, rows = defaultdict(list), defaultdict(list)
+    for cell in table.cells:
+        if cell.text and not cell.header:
+            columns[cell.col].append(cell)
+            rows[cell.row].append(cell)
+    names = []
+    for cells in columns.values():  # beside 02134, 90210 is a code too
+        if all(cell.text.isdigit() for cell in cells) and any(re.match("0.", cell.text) for cell in cells):
+            names += cells
+    # Brackets are no minus round the number of a column or an item, or round the errors under each row of estimates.
+    labels = (cell for cell in table.cells if cell.header or (cell.col == 0 and len(columns) > 1))
+    names += [cell for cell in labels if re.fullmatch(r"\([0-9]{1,2}\)", cell.text)]
+    bracketed = {row for row, cells in rows.items() if all(c.col and _BRACKETED.fullmatch(c.text) for c in cells)}
+    names += [cell for row in bracketed if {row - 2, row + 2} & bracketed for cell in rows[row]]
+    return {(cell.row, cell.col) for cell in names}

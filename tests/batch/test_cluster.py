@@ -1,0 +1,76 @@
+"""A scheduler and worker processes of the test's own, on the loopback address and with no dashboard."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+
+from drawn_scans import draw_scans, extract
+from tablegraph.batch import cluster
+
+LOOPBACK = "127.0.0.1"
+# Runs the command, notes each address that it names, and stops any call before it can reach another machine.
+WATCHED_COMMAND = f"""
+import json, sys
+hosts = set()
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.sendto", "socket.bind", "socket.getaddrinfo", "socket.gethostbyname"):
+        host = arguments[0] if "get" in event else arguments[1][0]
+        hosts.add(host)
+        if host != {LOOPBACK!r}:
+            raise OSError(f"{{host}} is not the scheduler")
+sys.addaudithook(watch)
+from tablegraph.cli import main
+status = main()
+print(json.dumps(sorted(hosts)))
+sys.exit(status)
+"""
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+@pytest.mark.slow
+def test_a_cluster_that_loses_a_worker_gives_a_local_runs_files_and_nothing_goes_elsewhere(tmp_path, monkeypatch):
+    place = {"host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0", "worker_dashboard_address": None}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=2, scheduler_kwargs={"dashboard": False}, **place) as workers,
+        Client(workers) as client,
+    ):
+        monkeypatch.chdir(tmp_path)  # which is not the workers' folder
+        draw_scans()
+        for number in range(12):
+            shutil.copy("long.tif", f"scans/long{number}.tif")
+            shutil.copy("words/long.json", f"words/long{number}.json")
+        victim = min(client.run(os.getpid).values())
+        options = f"extract scans --cropped --words words -o remote --scheduler {workers.scheduler_address}"
+        command = [sys.executable, "-c", WATCHED_COMMAND, *options.split()]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+            while not Path("remote/long0.json").exists() and run.poll() is None:
+                time.sleep(0.01)
+            os.kill(victim, signal.SIGKILL)
+            was_midway = not Path("remote/scan.json").exists()
+            hosts, messages = run.communicate(timeout=300)
+    assert (run.returncode, messages, was_midway) == (0, "Read 13 of 13 inputs.\n", True)
+    assert json.loads(hosts) == [LOOPBACK]
+    assert extract("scans -o local --threads 1") == 0
+    assert files_in("remote") == files_in("local")
+
+
+def test_an_absent_scheduler_gives_one_message(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    draw_scans()
+    with socket.socket() as unanswered:
+        unanswered.bind((LOOPBACK, 0))
+        assert extract(f"scans -o out --scheduler tcp://{LOOPBACK}:{unanswered.getsockname()[1]}") == 1
+    assert capsys.readouterr().err.startswith("error: no Dask scheduler answers")
