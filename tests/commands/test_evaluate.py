@@ -1,5 +1,6 @@
 import json
 import tempfile
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -71,7 +72,8 @@ def test_figures_are_rated_when_they_are_read_from_the_pixels(data, capsys):
 def test_page_labels_score_the_finder(data, capsys):
     (data / "plain.json").write_text(tables_to_json([Table(box=(20, 20, 500, 180))]))
     (data / "swapped.json").write_text(tables_to_json([]))
-    status, scores, _ = evaluate(capsys, data)
+    status, scores, _ = evaluate(capsys, data, "--report", page := data.parent / "worst.html")
+    assert "swapped" in page.read_text() and "plain.json" not in page.read_text()
     counts = {"pages": 2, "true_tables": 1, "predicted_tables": 2}
     assert (status, scores) == (0, counts | {"found_f1": 0.6667, "clean_f1": 0.6667, "skipped": 0})
     assert "finder only" in evaluate(capsys, data, "--task", "structure")[2]
@@ -112,6 +114,12 @@ def test_synthetic_tables_follow_the_seed(data, capsys):
     first, again, other = (evaluate(capsys, "synthetic", "--count", 2, "--seed", seed)[1] for seed in (0, 0, 2))
     assert first == again != other
     assert first["tables"] == 2
+
+
+def test_a_recogniser_is_not_left_idle(data, capsys, monkeypatch):
+    monkeypatch.setattr("tablegraph.models.open_models", lambda paths: {"text": Mock(path=paths[0])})
+    status, _, messages = evaluate(capsys, data, "--model", "runs/text")
+    assert (status, "--ocr" in messages) == (2, True)
 
 
 @pytest.mark.parametrize(

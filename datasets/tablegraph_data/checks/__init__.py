@@ -14,7 +14,7 @@ from tablegraph_data.checks.grid import (
     drop_later_pages,
     require_within_limits,
 )
-from tablegraph_data.checks.leaders import drop_leaders
+from tablegraph_data.checks.leaders import drop_spilt_leaders
 from tablegraph_data.checks.orientation import turn_upright
 from tablegraph_data.loaded import Loaded
 from tablegraph_data.problems import DataError, Move
@@ -42,4 +42,5 @@ def checked(
         problems += turn_upright(example)
     if not all(problem.repaired for problem in problems):
         raise DataError(*sorted(problems, key=lambda problem: problem.repaired))
-    return Loaded(example, problems, image_file if example.image is decoded else None, moves, drop_leaders(table))
+    unchanged_file = image_file if example.image is decoded else None
+    return Loaded(example, problems, unchanged_file, moves, drop_spilt_leaders(table))

@@ -12,6 +12,11 @@ MIN_LEADER_DOTS = 5  # fewer may stand for a missing value
 _LEADER = " ".join("." * MIN_LEADER_DOTS)
 
 
+def drop_spilt_leaders(table: Table) -> int:
+    """Leaders at the end of a cell's text do no harm, so they stay unless some run on into the next cell."""
+    return drop_leaders(table) if any(cell.text.startswith(". ") for cell in table.cells) else 0
+
+
 def drop_leaders(table: Table) -> int:
     """Takes leaders that are part of the cells' text out of it and out of the words. Returns the number of dots."""
     if not any(_LEADER in cell.text for cell in table.cells):

@@ -15,6 +15,7 @@ from typing_extensions import TypedDict
 from tablegraph_data.cell_words import assign_by_overlap
 from tablegraph_data.checks import checked
 from tablegraph_data.checks.grid import require_few_slots
+from tablegraph_data.checks.leaders import drop_leaders
 from tablegraph_data.cropping import content_box, crop_between
 from tablegraph_data.geometry import centred_in
 from tablegraph_data.images import IMAGE_SUFFIXES
@@ -68,6 +69,7 @@ class VocTables:
             raise unusable(path, "words", f"words/{path.stem}{WORDS_SUFFIX}", "no such file", "Unpack the words again.")
         around = _link_words(table)
         loaded = checked(Example(decode_image(picture, origin), table, origin), picture)
+        loaded.leader_dots += drop_leaders(table)
         if around and loaded.image_file:
             crop_between(loaded.example, around)
             loaded.image_file = None

@@ -28,7 +28,7 @@ SEED_LIMIT = 2**31  # training and its validation draw their tables from seeds f
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a labelled data set, or `synthetic` for fresh generated tables")
+    parser.add_argument("data", metavar="DATA", help="a labelled data set, or `synthetic` for fresh generated ones")
     parser.add_argument(
         "--model",
         metavar="PATH",
@@ -43,15 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--ocr", action="store_true", help="read the words from the pixels, not from the labels")
     parser.add_argument(
-        "--report", metavar="FILE.html", type=Path, help="the page of the worst tables (default: a new temporary file)"
+        "--report", metavar="FILE.html", type=Path, help="where to show the worst ones (default: a new temporary file)"
     )
     parser.add_argument(
         "--count", metavar="N", type=int, help=f"score the first N (default: all, or {SYNTHETIC_COUNT} synthetic)"
     )
-    synthetic = parser.add_argument_group("synthetic tables")
+    synthetic = parser.add_argument_group("synthetic tables and pages")
     synthetic.add_argument("--config", metavar="FILE", type=Path, help="take the generator's settings from this config")
     synthetic.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="override a config setting")
-    synthetic.add_argument("--seed", metavar="N", type=int, help="the seed of the first table (default: 0)")
+    synthetic.add_argument("--seed", metavar="N", type=int, help="the seed of the first one (default: 0)")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
     if page_scores.counts:
         summary |= page_scores.summary()
     print(json.dumps(summary | {"skipped": skipped.total()}), flush=True)
-    _write_report(args.report, worst_page(table_scores).encode(errors="replace"))
+    _write_report(args.report, worst_page(table_scores, page_scores).encode(errors="replace"))
     return 1 if skipped else 0
 
 
@@ -118,6 +118,10 @@ def _synthetic(args: argparse.Namespace, task: str | None) -> tuple[Iterable[Exa
     settings = load_config(args.config, args.set).generator if args.config else GeneratorConfig()
     first = args.seed or 0
     seeds = trange(first, first + (args.count or SYNTHETIC_COUNT), disable=None, leave=False)
+    if task == "pages":
+        from tablegraph_data.generator.pages.generate import PageGenerator
+
+        return (), map(PageGenerator(settings).generate, seeds)
     return map(Generator(settings).generate, seeds), ()
 
 
@@ -166,4 +170,4 @@ def _write_report(path: Path | None, page: bytes) -> None:
         path = Path(file.name)
     else:
         write_atomically(path, page)
-    logger.info("The worst tables: %s", path)
+    logger.info("The worst results: %s", path)

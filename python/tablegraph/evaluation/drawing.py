@@ -1,9 +1,10 @@
-"""Pictures of a table's structure, painted over its image."""
+"""Pictures of a table's structure, or of where tables lie on a page, painted over the image."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import chain, cycle, repeat
 from typing import Literal
 
 import cv2
@@ -16,6 +17,7 @@ from tablegraph_data.table import Box, Image, Table, box_array
 _COLOURS = np.array([(86, 180, 233), (240, 200, 40), (60, 200, 140), (190, 140, 235), (170, 170, 170)], np.float32)
 _WRONG_COLOUR = (225, 0, 0)
 _OPACITY = 0.45
+_PEN_SHARE = 1 / 800  # of the image's longer side
 
 
 def draw_table(
@@ -27,11 +29,10 @@ def draw_table(
     the column is the colour, and every other row is paler.
     """
     picture = np.repeat(image[..., None], 3, axis=2)
-    height, width = image.shape
-    pen = max(1, round(max(height, width) / 800))
+    pen = _pen(image)
     for index, box in _cell_boxes(table).items():
         cell = table.cells[index]
-        x0, y0, x1, y1 = np.clip(np.nan_to_num(box), 0, (width, height) * 2).round().astype(int).tolist()
+        x0, y0, x1, y1 = _in_pixels(box, image)
         rows = _stripes(cell.row, cell.rowspan, y1 - y0)[:, None]
         columns = _stripes(cell.col, cell.colspan, x1 - x0)[None, :]
         colours = _COLOURS[(rows if show == "rows" else columns) % len(_COLOURS)]
@@ -40,6 +41,24 @@ def draw_table(
         if index in wrong:
             cv2.rectangle(picture, (x0 - pen, y0 - pen), (x1 + pen, y1 + pen), _WRONG_COLOUR, 2 * pen)
     return picture
+
+
+def draw_boxes(image: Image, boxes: Iterable[Box], tolerated: Iterable[Box] = ()) -> NDArray[np.uint8]:
+    """An RGB picture with each table's box tinted and framed, and each tolerated box grey."""
+    picture = np.repeat(image[..., None], 3, axis=2)
+    for box, colour in chain(zip(tolerated, repeat(_COLOURS[-1])), zip(boxes, cycle(_COLOURS[:-1]))):
+        x0, y0, x1, y1 = _in_pixels(box, image)
+        picture[y0:y1, x0:x1] = picture[y0:y1, x0:x1] * (1 - _OPACITY) + colour * _OPACITY
+        cv2.rectangle(picture, (x0, y0), (x1, y1), colour.tolist(), 2 * _pen(image))
+    return picture
+
+
+def _pen(image: Image) -> int:
+    return max(1, round(max(image.shape) * _PEN_SHARE))
+
+
+def _in_pixels(box: Box, image: Image) -> list[int]:
+    return list(np.clip(np.nan_to_num(box), 0, image.shape[::-1] * 2).round().astype(int).tolist())
 
 
 def _stripes(start: int, span: int, pixels: int) -> NDArray[np.int64]:
