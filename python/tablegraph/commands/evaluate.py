@@ -7,7 +7,7 @@ import json
 import logging
 import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tablegraph.evaluation.pages import PageScoreboard
     from tablegraph.evaluation.scoring import Scoreboard
     from tablegraph.models import Model
-    from tablegraph_data.table import Example, PageExample
+    from tablegraph_data.table import Example, PageExample, Table
 
 logger = logging.getLogger(__name__)
 
@@ -146,7 +146,7 @@ def _score_tables(examples: Iterable[Example], extractor: Extractor, from_pixels
     scoreboard = Scoreboard(with_cliques=not from_pixels)
     for example in examples:
         if from_pixels:
-            predicted = next(iter(extractor.extract(example.image, cropped=True)), Table())
+            predicted = next(iter(_extracted(extractor, example, cropped=True)), Table())
         else:
             predicted = extractor.pipeline().structure.predict(example.image, given_words(example.table))
         scoreboard.add(example, predicted)
@@ -159,8 +159,17 @@ def _score_pages(pages: Iterable[PageExample], extractor: Extractor) -> PageScor
 
     scoreboard = PageScoreboard()
     for page in pages:
-        scoreboard.add(page, [table.box for table in extractor.extract(page.image) if table.box])
+        scoreboard.add(page, [table.box for table in _extracted(extractor, page, cropped=False) if table.box])
     return scoreboard
+
+
+def _extracted(extractor: Extractor, example: Example | PageExample, *, cropped: bool) -> Sequence[Table]:
+    """An image that extraction refuses is scored as one in which nothing was found."""
+    try:
+        return extractor.extract(example.image, cropped=cropped)
+    except InputError as error:
+        logger.warning("%s: %s", example.origin, error)
+        return []
 
 
 def _write_report(path: Path | None, page: bytes) -> None:

@@ -46,7 +46,7 @@ _MEANINGS = {
     "pages": "The number of pages that were scored.",
     "true_tables": "The number of tables that their labels list.",
     "predicted_tables": "The number of tables that were extracted from them.",
-    "found_f1": f"F1 of the tables whose box shares over {FOUND_OVERLAP:.0%} of its letters with a true one. 1 is best.",
+    "found_f1": f"F1 of the boxes that share over {FOUND_OVERLAP:.0%} of their letters with a true one. 1 is best.",
     "clean_f1": f"The same at {CLEAN_OVERLAP:.0%}, which allows no lost row and no swallowed title. 1 is best.",
 }
 _HEAD = """<!DOCTYPE html>
