@@ -13,7 +13,7 @@ FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 WIDE, NARROW = (1400, 800), (480, 800)
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 
 GRID_TEXTS = """return [...document.querySelectorAll("#grid tbody tr")].map(
     row => [...row.querySelectorAll("td")].map(cell => cell.textContent))"""
@@ -41,21 +41,23 @@ def chromium():
 
 
 @contextmanager
-def served(folder, scans=None):
+def served(folder, port=0):
     """The address of a review server."""
     from werkzeug.serving import make_server
 
     from tablegraph.review.folder import Folder
     from tablegraph.review.guard import LOOPBACK, Guard
+    from tablegraph.review.reader import ScanReader
     from tablegraph.review.server import create_app
 
-    app = create_app(Folder(folder, scans))
-    guard, server = Guard(app), make_server(LOOPBACK, 0, app, threaded=True)
+    app = create_app(Folder(folder), ScanReader())
+    guard, server = Guard(app), make_server(LOOPBACK, port, app, threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
     try:
         yield f"http://{LOOPBACK}:{server.port}/?token={guard.token}"
     finally:
         server.shutdown()
+        server.server_close()
 
 
 class Page:

@@ -1,5 +1,7 @@
 """The review page in Chromium."""
 
+from urllib.parse import urlsplit
+
 import openpyxl
 import pytest
 
@@ -115,3 +117,20 @@ def test_unsaved_work_outlasts_a_visit_elsewhere_and_a_change_on_disk(page, fold
         page.wait(lambda: page.texts() == [["Theirs", "too"]])
         page.click("#undo")
         assert save(page, folder / "sales.json")[0]["cells"][0]["text"] == "Mine"
+
+
+def test_unsaved_work_outlasts_a_restart_of_the_server(page, folder):
+    with served(folder) as address:
+        page.open(address).wait_for_scan()
+    page.choose(0, 0)
+    page.type("Mine\n")
+    page.press("CONTROL+s")
+    page.wait_for_message(f"--port {urlsplit(address).port}")
+    with served(folder, urlsplit(address).port) as address:
+        page.press("CONTROL+s")
+        page.wait_for_message("out of date")
+        page.click("#message button")
+        page.driver.switch_to.alert.send_keys(address)
+        page.driver.switch_to.alert.accept()
+        page.wait_for_message("Saved")
+    assert stored(folder / "sales.json")["tables"][0]["cells"][0]["text"] == "Mine"

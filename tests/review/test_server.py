@@ -8,13 +8,14 @@ from review_samples import ROWS, passes_check, result, stored, words_by_cell, wr
 from tablegraph.review import label_file
 from tablegraph.review.folder import Folder
 from tablegraph.review.guard import Guard
+from tablegraph.review.reader import ScanReader
 from tablegraph.review.server import create_app
 from tablegraph_data.result_files import is_untouched_result
 
 
 class Client:
     def __init__(self, folder, scans=None):
-        app = create_app(Folder(folder, scans))
+        app = create_app(Folder(folder, scans), ScanReader())
         self.guard, self.http = Guard(app), app.test_client()
 
     def post(self, action, headers=None, **body):
@@ -92,6 +93,15 @@ def test_scans_are_paired_with_results_as_extraction_names_them(folder):
         "sub/Twin.pdf": "Twin.pdf.json",
         "sub/twin.PNG": "twin.PNG.json",
     }
+
+
+@pytest.mark.parametrize("name", ["résumé #1 & 50%.pdf", "not Unicode \udcff.pdf"])
+def test_any_file_name_can_be_opened_and_saved(folder, name):
+    (folder / "sales.pdf").rename(folder / name)
+    client = Client(folder)
+    assert name in client.post("inputs").json["names"]
+    assert client.save(client.open(name), name).status_code == 200
+    assert stored((folder / name).with_suffix(".json"))["tables"] == []
 
 
 def test_a_broken_file_is_named_and_spoils_no_other(folder):

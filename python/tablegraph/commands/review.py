@@ -10,6 +10,7 @@ import webbrowser
 from importlib.util import find_spec
 from pathlib import Path
 
+from tablegraph.options import BUILTIN_ENGINE, chosen_password
 from tablegraph_data.errors import InputError, UsageError
 
 _PORTS = range(65_536)
@@ -21,10 +22,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER", help="scans and their results; corrections are saved here")
     add("--inputs", type=Path, metavar="DIR", help="the scans, if FOLDER has only their results")
-    add("--model", type=Path, action="append", metavar="PATH", help="the model that reads again (default: shipped)")
-    add("--password", metavar="TEXT", help="for encrypted PDFs")
     add("--port", type=int, default=0, metavar="N", help="default: any free one")
     add("--no-browser", action="store_true", help="only print the address")
+
+    add = parser.add_argument_group("reading a box or an input, as in extract").add_argument
+    add("--model", type=Path, action="append", metavar="PATH")
+    add("--password", metavar="TEXT")
+    add("--ocr-engine", type=str.lower, default=BUILTIN_ENGINE, metavar="NAME")
+    add("--language", metavar="CODE")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -37,13 +42,14 @@ def run(args: argparse.Namespace) -> int:
 
     from tablegraph.review.folder import Folder
     from tablegraph.review.guard import LOOPBACK, Guard
+    from tablegraph.review.reader import ScanReader
     from tablegraph.review.server import create_app
 
     folder = Folder(args.folder, args.inputs)
     if alone := sum(item.scan is None for item in folder.inputs.values()):
         remedy = "To see their pages, name the folder that was extracted with --inputs."
         logger.warning("%d of %d results have no scan beside them. %s", alone, len(folder.inputs), remedy)
-    app = create_app(folder, args.model, args.password)
+    app = create_app(folder, ScanReader(args.model, chosen_password(args.password), args.ocr_engine, args.language))
     guard = Guard(app)
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its line for each request would show the token
     try:

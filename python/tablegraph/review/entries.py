@@ -37,7 +37,7 @@ def for_browser(table: Table, stored: Entry | None = None, origin: str = "") -> 
             for cell, words in zip(table.cells, _words_by_cell(table), strict=True):
                 cell.text = " ".join(word.text for word in words).strip()
     entry = _entry(table, rounded=stored is None)
-    for part, part_entry in zip([*table.cells, *table.words], [*entry["cells"], *entry["words"]], strict=True):
+    for part, part_entry in zip([*table.cells, *table.words], _parts(entry), strict=True):
         part_entry |= _others(stored_parts.get(id(part), {}), type(part))
     return entry | _others(stored or {}, Table) | {"wordHeight": word_height(table)}
 
@@ -59,10 +59,9 @@ def follow_typing(table: Table, origin: str) -> None:
 def for_file(table: Table, sent: Entry) -> Entry:
     """`sent` is the table as the browser sent it."""
     entry = _entry(table, rounded=False)
-    sent_parts = [sent, *sent.get("cells", ()), *sent.get("words", ())]
-    for part, sent_part in zip([entry, *entry["cells"], *entry["words"]], sent_parts, strict=True):
+    for part, sent_part in zip([entry, *_parts(entry)], [sent, *_parts(sent)], strict=True):
         part |= json.loads(sent_part.get("others", "{}"))
-    return {key: value for key, value in entry.items() if value != [] or key not in ("cells", "words")}
+    return entry
 
 
 def member(entry: Entry, key: str) -> Any:
@@ -72,7 +71,11 @@ def member(entry: Entry, key: str) -> Any:
 
 def _entry(table: Table, rounded: bool) -> Entry:
     (entry,) = json.loads(tables_to_json([table], rounded=rounded))["tables"]
-    return entry | {key: entry.get(key, []) for key in ("cells", "words")}
+    return entry
+
+
+def _parts(entry: Entry) -> list[Entry]:
+    return [*entry.get("cells", ()), *entry.get("words", ())]
 
 
 def _others(stored: Entry, kind: type) -> Entry:

@@ -39,7 +39,7 @@ class Guard:
             self._is_launched = True
             return redirect(f"/?token={self.token}")
         if not secrets.compare_digest(given, self.token.encode()):
-            abort(403, "The token is missing or out of date. Open the whole address that `tablegraph review` printed.")
+            abort(403, "The token is missing or out of date. Use the whole address that `tablegraph review` printed.")
         return None
 
 

@@ -89,7 +89,7 @@ def _revision(content: bytes | None) -> str:
 def _unchanged_content(item: Input, revision: str) -> bytes | None:
     content = _content(item.label)
     if _revision(content) != revision:
-        raise ChangedMeanwhile(f"{item.label.name} has changed on disk since you opened it, so nothing was saved.")
+        raise ChangedMeanwhile(f"{item.label.name} has changed on disk since you opened it.")
     return content
 
 

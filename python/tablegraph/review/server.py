@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 import io
-import threading
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 from werkzeug.exceptions import HTTPException
 
-from tablegraph.io.preview import page_count, page_image
 from tablegraph.review import label_file
 from tablegraph.review.entries import Entry, for_browser, from_browser
 from tablegraph.review.folder import Folder
 from tablegraph.review.page import page_html
-from tablegraph.review.pictures import Picture, page_picture
+from tablegraph.review.pictures import Picture
+from tablegraph.review.reader import ScanReader
 from tablegraph.writers.formats import write_tables
 from tablegraph_data.errors import InputError
 from tablegraph_data.json_files import MAX_LABEL_BYTES
 from tablegraph_data.table import Box
-
-if TYPE_CHECKING:
-    from tablegraph.extractor import Extractor
 
 Body = TypeVar("Body", bound=BaseModel)
 Answer = dict[str, Any]
@@ -48,12 +43,12 @@ class _Tables(BaseModel):
     revision: str = label_file.NO_FILE
 
 
-def create_app(folder: Folder, models: list[Path] | None = None, password: str | None = None) -> Flask:
+def create_app(folder: Folder, reader: ScanReader) -> Flask:
     """The caller adds the `Guard`."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_LABEL_BYTES
     app.add_url_rule("/", "page", lambda: page_html("review"))
-    api = _Api(folder, models, password)
+    api = _Api(folder, reader)
     for view in (api.inputs, api.summaries, api.open, api.picture, api.read, api.save, api.spreadsheet):
         app.post(f"/api/{view.__name__}")(view)
     for kind in (InputError, OSError, HTTPException):
@@ -64,10 +59,8 @@ def create_app(folder: Folder, models: list[Path] | None = None, password: str |
 class _Api:
     """Each public method answers a POST to its name."""
 
-    def __init__(self, folder: Folder, models: list[Path] | None, password: str | None) -> None:
-        self._folder, self._password = folder, password
-        self._extractor = cache(lambda: _load_extractor(models))
-        self._reading = threading.Lock()
+    def __init__(self, folder: Folder, reader: ScanReader) -> None:
+        self._folder, self._reader = folder, reader
 
     def inputs(self) -> Answer:
         self._folder.refresh()
@@ -81,7 +74,7 @@ class _Api:
         tables, revision = label_file.load(item)
         pages, scan_problem = 0, None
         try:
-            pages = page_count(item.scan, self._password) if item.scan else 0
+            pages = self._reader.page_count(item.scan) if item.scan else 0
         except InputError as error:  # its tables can still be corrected
             scan_problem = str(error)
         return {
@@ -95,15 +88,11 @@ class _Api:
 
     def picture(self) -> Picture:
         place = _body(_Place)
-        return page_picture(*page_image(self._scan(place), place.page, self._password))
+        return self._reader.picture(self._scan(place), place.page)
 
     def read(self) -> list[Entry]:
-        """The tables of a page, or the one in a box on it."""
         place = _body(_Place)
-        area = [place.box] if place.box else None
-        with self._reading:
-            tables = self._extractor().extract(self._scan(place), pages=place.page, area=area, password=self._password)
-        return [for_browser(table) for table in tables]
+        return [for_browser(table) for table in self._reader.tables(self._scan(place), place.page, place.box)]
 
     def save(self) -> Answer:
         sent = _body(_Tables)
@@ -126,15 +115,7 @@ class _Api:
         scan = self._folder.find(place.name).scan
         if scan is None:
             raise InputError(f"the scan of {place.name} is not in the folder. Name its folder with --inputs.")
-        if place.page > (last := page_count(scan, self._password)):
-            raise InputError(f"{place.name} has no page {place.page}; its last page is {last}.")
         return scan
-
-
-def _load_extractor(models: list[Path] | None) -> Extractor:
-    from tablegraph.extractor import Extractor  # many a review reads nothing again
-
-    return Extractor(models)
 
 
 def _body(kind: type[Body]) -> Body:

@@ -47,7 +47,11 @@ function fillInputItem(input) {
     : [];
   inputItems
     .get(input)
-    .replaceChildren(element("span", {}, input.name), element("small", { class: kind }, mark), ...unsure);
+    .replaceChildren(
+      element("span", {}, element("bdi", {}, input.name)),
+      element("small", { class: kind }, mark),
+      ...unsure,
+    );
 }
 
 export function listInputs(inputs) {

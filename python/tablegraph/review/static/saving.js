@@ -9,6 +9,7 @@ import { loadInput } from "./navigation.js";
 import { post } from "./server.js";
 import { state, watch } from "./state.js";
 
+const WRONG_TOKEN = 403;
 const CHANGED_MEANWHILE = 409;
 
 let lastSave = Promise.resolve();
@@ -31,12 +32,20 @@ async function save(input, opened) {
       complain(`Saved ${label}, but fine-tuning cannot use all of it.\n${saved.warnings.join("\n")}`);
     else say(`Saved ${label}${opened.copiesScan ? ", with a copy of its scan beside it for fine-tuning" : ""}.`);
   } catch (error) {
-    const canReload = error.status === CHANGED_MEANWHILE;
-    complain(
-      `Not saved: ${error.message}`,
-      canReload && { label: "Show the file on disk", run: () => showStored(input) },
-    );
+    const remedies = {
+      [CHANGED_MEANWHILE]: { label: "Show the file on disk", run: () => showStored(input) },
+      [WRONG_TOKEN]: { label: "Enter the new address", run: askForAddress },
+    };
+    complain(`Not saved. ${error.message}`, remedies[error.status]);
   }
+}
+
+/** A server that was started again has a new token, and loading its address would lose the unsaved changes. */
+function askForAddress() {
+  const token = /token=([\w-]+)/.exec(prompt("The address that tablegraph review printed:") ?? "")?.[1];
+  if (!token) return;
+  history.replaceState(null, "", `?token=${token}${location.hash}`);
+  saveInTurn();
 }
 
 /** As a step that can be undone, so that the person can compare the two and save either. */

@@ -11,7 +11,8 @@ const pictures = new Map();
 export async function post(action, body = {}) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`api/${action}${location.search}`, request).catch(() => {
-    throw new Error("The server does not answer. Unsaved changes are still on this page, so keep it open.");
+    const remedy = `Keep this page open, and start tablegraph review again with --port ${location.port}.`;
+    throw new Error(`The server does not answer. ${remedy}`);
   });
   if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
   return response.headers.get("Content-Type") === "application/json" ? response.json() : response.blob();

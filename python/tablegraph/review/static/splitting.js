@@ -87,6 +87,7 @@ function divide(cell, axis, cuts, direction) {
     text,
     words: cell.words.filter((word) => partOf(word) === part),
     box: cell.box && withExtent(cell.box, direction, edges[part], edges[part + 1]),
+    confidence: text || cell.confidence === undefined ? cell.confidence : 1, // a new empty part is in no doubt
     others: part === 0 ? cell.others : undefined,
   }));
 }

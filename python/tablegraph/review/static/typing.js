@@ -1,9 +1,9 @@
 // Retyping a cell as in a spreadsheet, and the caption and notes.
 
-import { COLUMNS, ROWS, cellsIn } from "./cells.js";
+import { COLUMNS, ROWS, cellsIn, isUnsure } from "./cells.js";
 import { chordOf, focusTable } from "./commands.js";
 import { byId, element } from "./dom.js";
-import { retyped } from "./edits.js";
+import { accepted, retyped } from "./edits.js";
 import { cellElement } from "./grid.js";
 import { commitTable } from "./history.js";
 import { cellOnScan } from "./marks.js";
@@ -46,7 +46,9 @@ function openEditor(text) {
     if (event.isComposing || !(isCancelled || chord in LEAVING_STEPS)) return;
     event.preventDefault();
     close();
-    if (!isCancelled) step(...LEAVING_STEPS[chord]);
+    if (isCancelled) return;
+    if (isUnsure(chosenCell())) commitTable(accepted(state.table, chosenCell())); // it was right as it stood
+    step(...LEAVING_STEPS[chord]);
   });
   cellElement(cell).append(editor);
   editor.focus();

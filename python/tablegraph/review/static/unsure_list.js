@@ -58,14 +58,14 @@ watch(["input", "tables"], (before) => {
 
 watch(["input", "tables", "selection"], () => {
   const index = doubts.findIndex(({ cell }) => cell === chosenCell());
-  const start = Math.max(index, 0) - (Math.max(index, 0) % MOST_LISTED);
+  lastDoubt = doubts[index] ?? lastDoubt;
+  const passed = lastDoubt ? doubts.filter((doubt) => byDoubt(doubt, lastDoubt) < 0).length : 0;
+  const start = Math.max(passed - MOST_LISTED / 2, 0);
   const list = byId("unsure");
   list.replaceChildren(...doubts.slice(start, start + MOST_LISTED).map(doubtItem));
   byId("unsure-count").textContent =
     index < 0 ? `${doubts.length || "none"} in this input` : `${index + 1} of ${doubts.length}`;
-  if (index < 0) return;
-  lastDoubt = doubts[index];
-  reveal(list, list.children[index - start]);
+  if (index >= 0) reveal(list, list.children[index - start]);
 });
 
 command("previous-unsure", () => stepToUnsure(-1));
