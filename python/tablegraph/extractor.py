@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
 from numbers import Integral
@@ -44,9 +44,9 @@ class Extractor:
         if not isinstance(threads, Integral) or threads < 1:
             raise UsageError(f"threads is {threads!r}. Give a whole number from 1 up.")
         models = open_models([model] if isinstance(model, str | Path) else model or (), threads)
-        self._open_ocr = cache(partial(open_ocr, model=models.get("text"), threads=threads))
-        self._has_own_ocr = ocr is not None
-        self._pipeline = Pipeline(
+        self._open_ocr: Callable[..., Ocr] = cache(partial(open_ocr, model=models.get("text"), threads=threads))
+        self._has_own_ocr: bool = ocr is not None
+        self._pipeline: Pipeline = Pipeline(
             detector or TableDetector(models.get("pages"), threads),
             ocr or self._open_ocr(BUILTIN_ENGINE, None),
             StructureModel(models.get("structure"), threads),

@@ -60,7 +60,8 @@ def _listed_areas(area: Any) -> list[Any]:
 
 
 def _area(given: Any) -> Area:
-    page, box = None, given
+    page: Any = None
+    box = given
     if isinstance(given, Area):
         box, page = given
     elif isinstance(given, str) and ":" in given:

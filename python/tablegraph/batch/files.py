@@ -57,8 +57,9 @@ class OutputFiles:
     @contextmanager
     def writing(self, path: Path, origin: Origin | None = None) -> Iterator[IO[bytes]]:
         """The file appears whole when the block ends. If `path` must be kept by then, it is NAME.new.EXT instead."""
+        folder = None if _is_device(path) else str(path.resolve().parent)
         try:
-            with SpooledTemporaryFile(SPOOL_BYTES, dir=None if _is_device(path) else path.resolve().parent) as content:
+            with SpooledTemporaryFile(SPOOL_BYTES, dir=folder) as content:
                 yield content
                 digest = _digest_and_rewind(content)
                 # Renaming over /dev/null or a pipe would replace it.

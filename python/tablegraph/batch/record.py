@@ -56,7 +56,7 @@ class Record:
     def input_of(self, name: str) -> Path | None:
         """The input that a result was made from, even if it has been corrected since."""
         origin = self.origin(name)
-        return origin and Path(os.path.normpath(self._folder.resolve() / origin.input))
+        return Path(os.path.normpath(self._folder.resolve() / origin.input)) if origin else None
 
     def files_of(self, stem: str) -> list[Path]:
         """Those that are still there, of all that were written for a stem in any letter case."""

@@ -19,6 +19,7 @@ MAJORITY = 0.8  # leaves room for a misread mark
 
 _POINT_CURRENCIES = set("$£¥₹₩₪₱฿")  # before a figure, these are hardly ever written with three decimals after a comma
 _OTHER_MARK = {".": ",", ",": "."}
+_TWO_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{2}")
 _DAY_OR_TIME = re.compile(r"0[0-9]\.[0-9]{2}")
 _ITEM_NUMBER = re.compile(r"[0-9]{1,2}\.[0-9]{1,2}")
 # In running text a bare 3.1 or 1,2 may name a section or two sources, so only amounts and percentages count.
@@ -70,7 +71,13 @@ def settled_mark(scopes: Iterable[Votes]) -> str | None:
 
 
 def _trusted(figures: Figures) -> Figures:
-    return [(cell, figure) for cell, figure in figures if not cell.header and not is_unsure(cell)]
+    """A lone 1,13 among several figures such as 1,399 may have lost a digit."""
+    sure = [(cell, figure) for cell, figure in figures if not cell.header and not is_unsure(cell)]
+    short = [cell for cell, _ in sure if _TWO_DECIMALS.fullmatch(cell.text)]
+    if len(short) == 1:
+        alike = sum(figure.is_ambiguous and short[0].text[-3] in cell.text for cell, figure in sure)
+        return [pair for pair in sure if pair[0] is not short[0] or alike < 2]
+    return sure
 
 
 def _told_mark(text: str, figure: Figure) -> list[str]:

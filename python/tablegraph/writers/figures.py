@@ -15,7 +15,7 @@ EXACT_DIGITS = 15  # a float, and so Excel, rounds longer numbers, such as those
 _LOCALES = {".": ("en_US", "en_IN"), ",": ("de_DE",)}  # between them they have each way to group digits
 _MINUS = "-−–‐‑－"
 _SIGNS = f"{_MINUS}+()"
-_CURRENCY_WORDS = {"kr", "kr.", "zł", "Kč", "lei", "Fr.", "Rs", "Rs.", "Rp", "R", "RM", "руб.", "円", "元"}
+_CURRENCY_WORDS = {"euro", "euros", "kr", "kr.", "zł", "kč", "lei", "fr.", "rs", "rs.", "rp", "руб.", "円", "元"}
 _PARTS = re.compile(
     rf"""(?P<before> [^0-9]*? )
     (?P<digits> (?: (?<! \w ) \. )? [0-9] (?: [0-9.,'’\ ]* [0-9] )? )
@@ -65,7 +65,9 @@ def read_figure(text: str) -> Figure | None:
     is_known_unit = not unit or unit == "%" or _is_currency(unit)
     if not signs or len(units) > 1 or not is_known_unit or sum(map(str.isdigit, digits)) > EXACT_DIGITS:
         return None
-    if unit.isalpha() and unit.isascii() and text == unit + digits and digits.isdigit():  # R2 and PEN12 are names
+    if (
+        unit.isalpha() and unit.isascii() and text == unit + digits and digits.isdigit()
+    ):  # PEN12 is the name of an article
         return None
 
     readings = {}
@@ -85,7 +87,7 @@ def _currency_codes() -> set[str]:
 def _is_currency(unit: str) -> bool:
     """€, US$ and USD are. A cent sign is not, or 50¢ would add up as fifty dollars."""
     has_symbol = unicodedata.category(unit[-1]) == "Sc" and unit[-1] != "¢" and re.fullmatch("[A-Z]{0,3}", unit[:-1])
-    return bool(has_symbol) or unit in _CURRENCY_WORDS or (unit.isupper() and unit in _currency_codes())
+    return bool(has_symbol) or unit.lower() in _CURRENCY_WORDS or (unit.isupper() and unit in _currency_codes())
 
 
 def _read_digits(digits: str, mark: str) -> Number | None:
