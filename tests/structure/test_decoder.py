@@ -4,7 +4,7 @@ import pytest
 from tablegraph.structure import StructureModel
 from tablegraph.structure.decoder import decode
 from tablegraph.structure.frame import find_frame
-from tablegraph.structure.grid import build_table
+from tablegraph.structure.grid import Grid, build_table
 from tablegraph.structure.relations import overlapping, word_spans
 from tablegraph.structure.windows import lay_out
 from tablegraph_data.generator.conventions import compact
@@ -41,9 +41,11 @@ def decoded(table, logits, max_words=10_000):
 
     def window(words):
         assert len(words) <= max_words
-        return decode(logits[:, words][:, :, words], np.zeros(len(words), np.float32), frame.boxes[words])
+        return decode(logits[:, words][:, :, words], frame.boxes[words], np.zeros(len(words), np.float32))
 
-    return build_table(lay_out(frame.boxes, window, max_words), table.words, frame, (10**5, 10**5))
+    return build_table(
+        Grid.of(lay_out(frame.boxes, window, max_words), frame.boxes), table.words, frame, (10**5, 10**5)
+    )
 
 
 def places(table):

@@ -77,22 +77,17 @@ def _settle_body(draft: Draft, look: Look) -> None:
                 look.group_gap = max(look.group_gap, 0.5 * (look.row_gap < 0.2 and not look.ruling.rows))
             elif look.ruling.rows != "all":
                 look.body_valign = "top"
-            if look.group_valign == "top" and not look.merges and not _is_between_group_rules(entry, draft, look):
+            if look.ruling.rows == "all" and not look.merges:
                 entry.rowspan = 1
 
 
-def _is_between_group_rules(entry: Entry, draft: Draft, look: Look) -> bool:
-    edges = {draft.header_rows, *draft.group_starts, draft.rows}
-    return look.ruling.rows == "groups" and {entry.row, entry.row + entry.rowspan} <= edges
-
-
 def shown_spans(draft: Draft, look: Look, layout: Layout) -> list[tuple[range, range]]:
-    """Each entry's rows and columns. A span that no rule, centring or overhanging text shows is dropped."""
+    """Each entry's rows and columns, less the columns that no rule, centring or overhanging text shows it to span."""
     spans = [(range(e.row, e.row + e.rowspan), range(e.col, e.col + e.colspan)) for e in draft.entries]
     has_uprights = look.ruling.columns in ("all", "stub", "groups")
     for index, group in groupby(layout.words, lambda word: word.entry):
         entry, (rows, cols) = draft.entries[index], spans[index]
-        if len(rows) == len(cols) == 1:
+        if len(cols) == 1:
             continue
         words, in_body = list(group), entry.row >= draft.header_rows and entry.row not in draft.panels
         if entry.row in draft.sections:
@@ -101,10 +96,6 @@ def shown_spans(draft: Draft, look: Look, layout: Layout) -> list[tuple[range, r
             left, right = min(word.x for word in words), max(word.x + word.stamp.width for word in words)
             covered = [col for col in cols if layout.xs[col] < right and layout.xs[col + 1] > left]
             cols = range(covered[0], covered[-1] + 1)
-        ruled = look.ruling.rows == "all" or _is_between_group_rules(entry, draft, look)
-        if in_body and look.group_valign == "top" and not ruled:
-            overhangs = words[-1].y + layout.face.baseline > layout.ys[entry.row + 1] + look.size // 2
-            rows = rows if overhangs else rows[:1]
         spans[index] = rows, cols
     return spans
 

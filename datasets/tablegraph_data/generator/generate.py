@@ -68,7 +68,7 @@ class Generator:
             for fault, share in ocr_faults.FAULTS.items():
                 if dice.chance(share):
                     words = fault(dice, words)
-        table = _label(draft, painting.spans, words, entry_boxes, look.right_to_left)
+        table = label_table(draft, painting.spans, words, entry_boxes, look.right_to_left)
         return Example(image, table, origin=f"synthetic {name}, seed {seed}", category=style.category)
 
 
@@ -83,7 +83,7 @@ def _surround(dice: Dice, painting: Painting, family: Family, em: int) -> list[s
     return around.texts
 
 
-def _label(
+def label_table(
     draft: Draft, spans: list[tuple[range, range]], words: list[Word], entry_boxes: list[Box], mirrored: bool
 ) -> Table:
     """Make a cell of each entry that has a word, and point the words at the cells."""

@@ -71,6 +71,8 @@ class Numbers:
         figure = self._measurements(self.dice.pick((0, 0, 0.2)))
         interval = self.dice.pick(("{}–{}", "{}-{}", "{}, {}", "{} to {}", "{} – {}", "{}; {}"))
         form = self.dice.pick(("#", "(#)", "[#]", "{} (#)", "{} (#)", "{} [#]", "{}\n(#)")).replace("#", interval)
+        if self.dice.chance(0.08):
+            form = self.dice.pick(("{} –\n{}", "{}% to\n{}%"))
         return lambda: form.format(figure(), figure(), figure())
 
     def probabilities(self) -> Column:

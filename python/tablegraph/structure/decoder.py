@@ -22,11 +22,15 @@ class Layout:
 
     spans: Integers  # [word, axis, 2]: first and last row, first and last column
     header: Floats  # [word], logits
+    outside: Floats  # [word], logits that it is in no cell at all
     margin: Floats  # [word], the logit of the weakest decision that put it there
 
 
-def decode(logits: Floats, header: Floats, boxes: Floats) -> Layout:
-    """Lay out words by `logits` [relation, word, word]. Cells may still collide; `grid.settle` parts them."""
+def decode(logits: Floats, boxes: Floats, header: Floats, outside: Floats | None = None) -> Layout:
+    """Lay out words by `logits` [relation, word, word]. Cells may still collide; `grid.settle` parts them.
+
+    A model of feature version 1 gives no `outside`, and leaves no word out.
+    """
     logits = np.clip(np.nan_to_num(logits), -_CERTAIN, _CERTAIN).astype(np.float32)
     logits = (logits + logits.swapaxes(1, 2)) / 2
     cell_of = cluster(logits[0] + np.minimum(logits[1:], 0).sum(axis=0))  # a cell is also one row and one column
@@ -41,7 +45,8 @@ def decode(logits: Floats, header: Floats, boxes: Floats) -> Layout:
     np.fill_diagonal(agreement, _CERTAIN)
     margins = np.stack([agreement.min(axis=1), row_margin[cell_of], column_margin[cell_of]])
     margin = -np.log(np.exp(-margins).sum(axis=0))  # the doubts add up
-    return Layout(np.stack([rows, columns], axis=1)[cell_of], np.nan_to_num(header), margin)
+    outside = np.full_like(header, -_CERTAIN) if outside is None else outside
+    return Layout(np.stack([rows, columns], axis=1)[cell_of], np.nan_to_num(header), outside, margin)
 
 
 def _one_hot(labels: Integers, count: int | None = None) -> Floats:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tablegraph.arrays import Arrays, Signature
 from tablegraph.structure.frame import MARGIN, PIXELS_PER_UNIT, Floats, Frame
-from tablegraph.structure.rules import RuleSurvey, find_rules
+from tablegraph.structure.rules import RuleSurvey, box_mask, find_horizontal_rules, find_vertical_rules
 from tablegraph.structure.spacing import Sightlines, find_phrases, gutters, squash, widest_blank
 from tablegraph.structure.text import LABEL_TRAITS, TEXT_TRAITS, label_traits, text_traits
 from tablegraph_data.geometry import Flags, centres
@@ -47,11 +47,8 @@ def prepare(image: Image, frame: Frame, texts: Sequence[str], version: int) -> A
     boxes = frame.boxes
     canvas = frame.render(image)
     pixel_boxes = np.rint(boxes * PIXELS_PER_UNIT).astype(np.int64)
-    word_mask = np.zeros_like(canvas)
-    for left, top, right, bottom in pixel_boxes.tolist():
-        word_mask[top:bottom, left:right] = 255
-    horizontal = find_rules(canvas, word_mask, min_length=PIXELS_PER_UNIT * 3 // 2 + 1)
-    vertical = _transposed(find_rules(_transposed(canvas), _transposed(word_mask), PIXELS_PER_UNIT + 3))
+    word_mask = box_mask(canvas.shape, pixel_boxes)
+    horizontal, vertical = find_horizontal_rules(canvas, word_mask), find_vertical_rules(canvas, word_mask)
     x, y = (centres(boxes) * PIXELS_PER_UNIT).astype(np.int64).T
     across, down = RuleSurvey(horizontal, x, y), RuleSurvey(vertical.T, y, x)
 
@@ -93,10 +90,6 @@ def prepare(image: Image, frame: Frame, texts: Sequence[str], version: int) -> A
         "between": np.stack(between, dtype=np.uint8, casting="unsafe"),
         "mask": np.ones(len(boxes), np.float32),
     }
-
-
-def _transposed(image: Image) -> Image:
-    return np.asarray(cv2.transpose(image))
 
 
 def _halved(image: Any) -> Image:

@@ -19,6 +19,7 @@ PIXELS_PER_UNIT = 12
 MARGIN = 2  # units; wider than the conv head sees, so that padding a batch changes nothing
 # In units, for up to 400 words and in proportion beyond: a few specks on a huge page must not make a huge canvas.
 _MAX_SIDE, _MAX_AREA = 1000, 200**2
+_MAX_WIDENING = 150  # units on each side
 _TILTS = np.linspace(-0.06, 0.06, 49)
 _SHEARS = np.linspace(-0.12, 0.12, 25)
 
@@ -34,6 +35,15 @@ class Frame:
         shift = MARGIN - self.boxes[words, :2].min(axis=0)
         matrix = self.matrix + np.column_stack([np.zeros((2, 2)), shift])
         return Frame(matrix, self.boxes[words] + np.tile(shift, 2), self.unit)
+
+    def widened(self, image_shape: tuple[int, ...]) -> tuple[Frame, Floats]:
+        """A frame that also takes in the image around the words, and what it adds to their x and y."""
+        whole = map_boxes(np.array([[0, 0, *image_shape[::-1]]]), np.vstack([self.matrix, [0, 0, 1]]))[0]
+        words = np.concatenate([self.boxes[:, :2].min(axis=0), self.boxes[:, 2:].max(axis=0)])
+        limits = words + np.array([-1, -1, 1, 1]) * _MAX_WIDENING
+        inset = whole.clip(np.tile(limits[:2], 2), np.tile(limits[2:], 2)) + np.array([1, 1, -1, -1]) * (MARGIN - 1)
+        wide = Frame(self.matrix, np.array([words, inset], np.float32), self.unit).crop(np.arange(2))
+        return wide, wide.boxes[0, :2] - words[:2]
 
     def render(self, image: Image) -> Image:
         """The framed part of the image, at PIXELS_PER_UNIT."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,30 @@ from tablegraph_data.table import Box, Cell, Table, Word
 _OUTER_PADDING = 0.3  # units
 
 
+@dataclass
+class Grid:
+    """A layout in which no cells collide, and the borders of its rows and columns, in units."""
+
+    layout: Layout
+    ys: Floats
+    xs: Floats
+
+    @classmethod
+    def of(cls, layout: Layout, boxes: Floats) -> Grid:
+        """With its borders halfway between the words, and so with no blank row or column."""
+        layout = settle(layout)
+        rows, columns = layout.spans.max(axis=(0, 2)) + 1
+        ys = borders_between_words(layout.spans[:, 0], boxes[:, 1::2], rows)
+        return cls(layout, ys, borders_between_words(layout.spans[:, 1], boxes[:, ::2], columns))
+
+    def header_rows(self) -> int:
+        """The number of leading rows that best fits the words' header logits and that no cell reaches out of."""
+        (first, last), count = self.layout.spans[:, 0].T, len(self.ys) - 1
+        gains = np.concatenate([[0], np.cumsum(np.bincount(first, np.clip(self.layout.header, -6, 6), count))])
+        crossing = np.cumsum(np.bincount(first + 1, minlength=count + 1) - np.bincount(last + 1, minlength=count + 1))
+        return int(np.where(crossing == 0, gains, -np.inf).argmax())
+
+
 def distinct_spans(spans: Integers) -> tuple[Integers, Integers]:
     """The cells [cell, axis, 2] of the words' spans, in reading order, and each word's cell."""
     keys = np.ravel_multi_index(tuple(spans.swapaxes(1, 2).reshape(-1, 4).T), (int(spans.max()) + 1,) * 4)
@@ -24,6 +49,19 @@ def distinct_spans(spans: Integers) -> tuple[Integers, Integers]:
 
 def settle(layout: Layout) -> Layout:
     """Part colliding cells, and drop the lines in which no cell starts."""
+    layout = part_collisions(layout)
+    for axis in (0, 1):
+        layout.spans[:, axis] = renumbered(layout.spans[:, axis], np.unique(layout.spans[:, axis, 0]))
+    return layout
+
+
+def renumbered(spans: Integers, kept: Integers) -> Integers:
+    """The spans of one axis once only the `kept` lines are left, which must include all that a cell starts in."""
+    return np.searchsorted(kept, spans, side="right") - 1
+
+
+def part_collisions(layout: Layout) -> Layout:
+    """Shrink each cell that covers a smaller one, or merge the two if it has no slot of its own."""
     cells, cell_of = distinct_spans(layout.spans)
     owner = np.full(cells[:, :, 1].max(axis=0) + 1, -1)
     areas = (cells[:, :, 1] - cells[:, :, 0] + 1).prod(axis=1)
@@ -40,9 +78,7 @@ def settle(layout: Layout) -> Layout:
                 continue
             (top, bottom), (left, right) = cells[cell] = _free_part(slots < 0) + [[top], [left]]
         owner[top : bottom + 1, left : right + 1] = cell
-    for axis in (0, 1):
-        cells[:, axis] = np.searchsorted(np.unique(cells[:, axis, 0]), cells[:, axis], side="right") - 1
-    return Layout(cells[cell_of], layout.header, margin)
+    return replace(layout, spans=cells[cell_of], margin=margin)
 
 
 def _free_part(free: NDArray[np.bool_]) -> Integers:
@@ -58,10 +94,11 @@ def _free_part(free: NDArray[np.bool_]) -> Integers:
     return best
 
 
-def build_table(layout: Layout, words: Sequence[Word], frame: Frame, image_shape: tuple[int, ...]) -> Table:
-    layout = settle(layout)
+def build_table(grid: Grid, words: Sequence[Word], frame: Frame, image_shape: tuple[int, ...]) -> Table:
+    """The table of `grid`, with its text, its boxes in image pixels and its confidences."""
+    layout, ys, xs = grid.layout, grid.ys, grid.xs
     filled, cell_of = distinct_spans(layout.spans)
-    taken = np.zeros(filled[:, :, 1].max(axis=0) + 1, bool)
+    taken = np.zeros((len(ys) - 1, len(xs) - 1), bool)
     for (top, bottom), (left, right) in filled.tolist():
         taken[top : bottom + 1, left : right + 1] = True
     spans = np.concatenate([filled, np.repeat(np.argwhere(~taken)[:, :, None], 2, axis=2)])
@@ -69,10 +106,9 @@ def build_table(layout: Layout, words: Sequence[Word], frame: Frame, image_shape
     for word, cell in zip(words, cell_of.tolist(), strict=True):
         members[cell].append(word)
 
-    ys, xs = (_borders(layout.spans[:, axis], frame.boxes[:, 1 - axis :: 2]) for axis in (0, 1))
     framed = np.stack([xs[spans[:, 1, 0]], ys[spans[:, 0, 0]], xs[spans[:, 1, 1] + 1], ys[spans[:, 0, 1] + 1]], axis=1)
     pixels = np.clip(frame.to_pixels(framed), 0, np.tile(image_shape[::-1], 2)).astype(np.float64).round(1)
-    header_rows = _header_rows(layout)
+    header_rows = grid.header_rows()
     confidences = _confidences(layout, cell_of, spans).tolist()
 
     table = Table(box=_box([*pixels[:, :2].min(axis=0), *pixels[:, 2:].max(axis=0)]))
@@ -101,27 +137,20 @@ def _box(values: Sequence[float]) -> Box:
     return left, top, right, bottom
 
 
-def _borders(spans: Integers, extents: Floats) -> Floats:
-    """The borders of the lines on one axis: halfway between the words that end before and start after each."""
-    count = int(spans.max()) + 1
+def borders_between_words(spans: Integers, extents: Floats, count: int) -> Floats:
+    """The borders of `count` lines on one axis: halfway between the words that end before and start after each."""
     starts, ends = np.full(count + 1, np.inf), np.full(count + 1, -np.inf)
     np.minimum.at(starts, spans[:, 0], extents[:, 0])
     np.maximum.at(ends, spans[:, 1] + 1, extents[:, 1])
+    starts = np.where(
+        np.isfinite(starts), starts, ends + 2 * _OUTER_PADDING
+    )  # where no cell starts, as in a blank line
     borders = np.where(np.isfinite(ends), ends, starts - 2 * _OUTER_PADDING)
     borders[:-1] = (borders[:-1] + starts[:-1]) / 2
     # A title that overhangs its column must not push the border into the next one.
     borders[:-1] = np.minimum(borders[:-1], starts[:-1])
     borders[0], borders[-1] = extents.min() - _OUTER_PADDING, extents.max() + _OUTER_PADDING
     return np.maximum.accumulate(borders).astype(np.float32)
-
-
-def _header_rows(layout: Layout) -> int:
-    """The number of leading rows that best fits the words' header logits and that no cell reaches out of."""
-    first, last = layout.spans[:, 0].T
-    count = int(last.max()) + 1
-    gains = np.concatenate([[0], np.cumsum(np.bincount(first, np.clip(layout.header, -6, 6), count))])
-    crossing = np.cumsum(np.bincount(first + 1, minlength=count + 1) - np.bincount(last + 1, minlength=count + 1))
-    return int(np.where(crossing == 0, gains, -np.inf).argmax())
 
 
 def _confidences(layout: Layout, cell_of: Integers, spans: Integers) -> NDArray[np.float64]:
@@ -131,6 +160,7 @@ def _confidences(layout: Layout, cell_of: Integers, spans: Integers) -> NDArray[
     empty = np.isinf(margins)
     for axis in (0, 1):
         lines = layout.spans[:, axis, 0]
-        typical = np.bincount(lines, layout.margin) / np.bincount(lines)
+        counts = np.bincount(lines, minlength=spans[:, axis].max() + 1)
+        typical = np.where(counts, np.bincount(lines, layout.margin, len(counts)) / np.maximum(counts, 1), np.inf)
         margins[empty] = np.minimum(margins[empty], typical[spans[empty, axis, 0]])
     return 1 / (1 + np.exp(-margins))

@@ -1,4 +1,4 @@
-"""Rules and the edges of fills, found in the framed image. For vertical ones, pass the transposed arrays."""
+"""Rules and the edges of fills, found in the framed image."""
 
 from __future__ import annotations
 
@@ -9,15 +9,36 @@ from numpy.typing import NDArray
 from tablegraph_data.table import Image
 
 _MIN_CONTRAST = 9  # grey levels
-_MIN_OUTSIDE_WORDS = 6  # pixels
+_MIN_OUTSIDE_WORDS, _MIN_WIDTH, _MIN_HEIGHT = 6, 19, 15  # pixels
 
 
 def _kernel(height: int, width: int) -> Image:
     return np.ones((height, width), np.uint8)
 
 
-def find_rules(image: Image, word_mask: Image, min_length: int) -> Image:
+def box_mask(shape: tuple[int, ...], pixel_boxes: NDArray[np.int64]) -> Image:
+    """255 inside the boxes, and 0 elsewhere."""
+    mask = np.zeros(shape, np.uint8)
+    for left, top, right, bottom in pixel_boxes.tolist():
+        mask[top:bottom, left:right] = 255
+    return mask
+
+
+def find_horizontal_rules(image: Image, word_mask: Image) -> Image:
     """The contrast of the horizontal rule or fill edge at each pixel, and 0 where there is none."""
+    return _find_rules(image, word_mask, _MIN_WIDTH)
+
+
+def find_vertical_rules(image: Image, word_mask: Image) -> Image:
+    """The same for vertical ones."""
+    return _transposed(_find_rules(_transposed(image), _transposed(word_mask), _MIN_HEIGHT))
+
+
+def _transposed(image: Image) -> Image:
+    return np.asarray(cv2.transpose(image))
+
+
+def _find_rules(image: Image, word_mask: Image, min_length: int) -> Image:
     smooth = cv2.blur(image, (5, 1))  # joins the pieces of dotted and broken rules
     above, below, run = smooth[:-2], smooth[2:], _kernel(1, min_length)
     contrast = np.zeros_like(image)
@@ -38,7 +59,7 @@ def find_rules(image: Image, word_mask: Image, min_length: int) -> Image:
 
 
 class RuleSurvey:
-    """The horizontal rules as seen from each word's centre (x, y), in pixels."""
+    """The horizontal rules as seen from each word's centre (x, y), in pixels. For vertical ones, transpose all."""
 
     def __init__(self, rules: Image, x: NDArray[np.int64], y: NDArray[np.int64]) -> None:
         height, width = rules.shape

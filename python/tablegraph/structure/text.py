@@ -13,6 +13,8 @@ from tablegraph_data.table import Word
 _LEADER = re.compile(r"[.·…․‥]+")
 _TRAILING_LEADER = re.compile(r"(?<=[^.·… ]) ?(?:[.·] ?){4,}$|(?<=[^.·… ]) ?…[.… ]+$")
 _UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_RAISED_OR_LOWERED = re.compile("[²³¹ʰ-ʸᵃ-ᵪᶜᶠᶻ⁰-ₜ]+[,.;)]?")
+_SHORTEST_TURNED, _TURNED_SHAPE = 4, 1.2  # characters, and height for width
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _PATTERNS = [
     re.compile(pattern)
@@ -83,6 +85,24 @@ def reading_order(words: Sequence[Word]) -> list[int]:
     """The indices of one cell's words, line by line, each line in the direction of its script."""
     if len(words) < 2:
         return list(range(len(words)))
+    if not _are_turned(words):
+        return _upright_order(words)
+    boxes = [word.box for word in words]
+    upwards = _upright_order(
+        [Word(w.text, (-y1, x0, -y0, x1)) for w, (x0, y0, x1, y1) in zip(words, boxes, strict=True)]
+    )
+    # Turned text mostly reads upwards. Boxes cannot tell, but the place of a capital may, and CJK text reads down.
+    first, last = words[upwards[0]].text, words[upwards[-1]].text
+    return upwards[::-1] if (first[:1].islower() and last[:1].isupper()) or _UNSPACED.match(first) else upwards
+
+
+def _are_turned(words: Sequence[Word]) -> bool:
+    """Whether the words that are long enough to tell are all higher than wide."""
+    boxes = [word.box for word in words if len(word.text) >= _SHORTEST_TURNED]
+    return bool(boxes) and all(bottom - top > _TURNED_SHAPE * (right - left) for left, top, right, bottom in boxes)
+
+
+def _upright_order(words: Sequence[Word]) -> list[int]:
     lines: list[tuple[float, float, list[int]]] = []  # top, bottom, members
     # Tall words found the lines, so that raised figures, dots and dashes join one instead of starting their own.
     for index in sorted(range(len(words)), key=lambda i: (words[i].box[1] - words[i].box[3], words[i].box)):
@@ -126,7 +146,9 @@ def _along_line(members: list[int], words: Sequence[Word]) -> list[int]:
 
 
 def _joint(before: Word, after: Word) -> str:
-    """CJK text has no spaces. Beside a Latin word or a figure it has one only if the print shows it."""
+    """No space before a raised or lowered figure, or in CJK text. Beside that, a space only if the print shows it."""
+    if _RAISED_OR_LOWERED.fullmatch(after.text.strip()) and after.box[0] > before.box[0]:
+        return ""
     unspaced = bool(_UNSPACED.match(before.text.strip()[-1])) + bool(_UNSPACED.match(after.text.strip()[0]))
     height = max(word.box[3] - word.box[1] for word in (before, after))
     return " " if not unspaced or (unspaced == 1 and after.box[0] - before.box[2] > 0.3 * height) else ""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tablegraph.alignment import pair_in_order
 from tablegraph.structure.decoder import Layout
 from tablegraph.structure.frame import Floats, Integers
-from tablegraph.structure.grid import settle
+from tablegraph.structure.grid import distinct_spans, settle
 from tablegraph_data.geometry import centres
 
 _OVERLAP = (3.5, 9.0)  # units on each side of a cut between rows, and between columns: some lines of context
@@ -55,8 +55,9 @@ class _Part:
         self.has = np.zeros(count, bool)
         self.spans = np.full((count, 2, 2), -1)
         self.header, self.margin = np.zeros((2, count), np.float32)
+        self.outside = np.full(count, np.inf, np.float32)
         self.has[words], self.spans[words] = True, layout.spans
-        self.header[words], self.margin[words] = layout.header, layout.margin
+        self.header[words], self.outside[words], self.margin[words] = layout.header, layout.outside, layout.margin
 
 
 def _join(first: _Part, second: _Part, axis: int, is_early: NDArray[np.bool_], boxes: Floats) -> Layout:
@@ -65,19 +66,41 @@ def _join(first: _Part, second: _Part, axis: int, is_early: NDArray[np.bool_], b
     for part, lines in zip((first, second), _match_lines(first, second, across, boxes[:, axis::2]), strict=True):
         part.spans[:, across] = lines[part.spans[:, across]]
     if from_first.any() and not from_first.all():
-        last_line, next_line = first.spans[from_first, axis, 0].max(), second.spans[~from_first, axis, 0].min()
-        # A line longer than the overlap, such as a row of long paragraphs, lies in both halves.
-        in_last = first.has & second.has & (first.spans[:, axis, 0] == last_line)
-        is_one_line = 2 * (second.spans[in_last, axis, 0] == next_line).sum() > in_last.sum()
-        first.spans[:, axis] = np.minimum(first.spans[:, axis], last_line)
-        second.spans[:, axis] += last_line + (not is_one_line) - next_line
+        second.spans[:, axis] += _line_offset(first, second, axis, from_first)
+    spans = np.where(from_first[:, None, None], first.spans, second.spans).clip(0)
+    _continue_spans(spans, first, second, axis)
     if axis == 0:
         second.header[:] = _CERTAIN_BODY  # to the network, the top of any window may look like a header
     return Layout(
-        np.where(from_first[:, None, None], first.spans, second.spans),
+        spans,
         np.where(from_first, first.header, second.header),
+        np.minimum(first.outside, second.outside),  # and its first and last lines like a title and a note
         np.where(from_first, first.margin, second.margin),
     )
+
+
+def _line_offset(first: _Part, second: _Part, axis: int, from_first: NDArray[np.bool_]) -> int:
+    """What to add to the second half's line numbers, so that they go on from the first's."""
+    last_line = first.spans[from_first, axis, 0].max()
+    next_line = second.spans[~from_first, axis, 1].min()  # a cell that spans the seam starts before it
+    # A line longer than the overlap, such as a row of long paragraphs, lies in both halves.
+    in_last = first.has & second.has & (first.spans[:, axis, 0] == last_line)
+    is_one_line = 2 * (second.spans[in_last, axis, 0] == next_line).sum() > in_last.sum()
+    return int(last_line + (not is_one_line) - next_line)
+
+
+def _continue_spans(spans: Integers, first: _Part, second: _Part, axis: int) -> None:
+    """A spanning cell that reaches the end of its half goes on through the blank slots beyond."""
+    for part, end, step in ((first, 1, 1), (second, 0, -1)):
+        own = part.spans[:, axis]
+        edge = step * (step * own[part.has, end]).max()
+        is_open = part.has & (own[:, 1] > own[:, 0]) & (own[:, end] == edge) & (spans[:, axis, end] == edge)
+        for cell in distinct_spans(spans[is_open])[0] if is_open.any() else ():
+            low, high = cell[1 - axis]
+            in_line = (spans[:, 1 - axis, 0] <= high) & (spans[:, 1 - axis, 1] >= low)
+            beyond = step * spans[in_line & (step * spans[:, axis, end] > step * edge), axis, 1 - end]
+            stop = beyond.min(initial=(step * spans[:, axis, end]).max() + 1) - 1
+            spans[(spans == cell).all(axis=(1, 2)), axis, end] = step * max(stop, step * edge)
 
 
 def _choose_seam(first: _Part, second: _Part, axis: int, is_early: NDArray[np.bool_]) -> NDArray[np.bool_]:

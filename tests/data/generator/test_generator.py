@@ -170,11 +170,10 @@ def labelled_spans(**traits):
 
 
 def test_spans_are_labelled_only_where_the_look_shows_them():
-    heads = {"Sales": (1, 2), "Region": (2, 1)}
+    heads = {"Sales": (1, 2), "Region": (2, 1), "North": (2, 1)}
     assert labelled_spans(ruling=look.NO_RULES) == heads
-    assert labelled_spans(ruling=look.NO_RULES, group_valign="middle") == {**heads, "North": (2, 1)}
     assert labelled_spans(ruling=look.NO_RULES, section_align="centre") == {**heads, "Europe": (1, 3)}
-    assert labelled_spans(ruling=look.GRID) == {**heads, "North": (2, 1), "Europe": (1, 3)}
+    assert labelled_spans(ruling=look.GRID) == {**heads, "Europe": (1, 3)}
     assert labelled_spans(ruling=look.GRID, merges=False, section_align="left") == {"Sales": (1, 2)}
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from tablegraph_data.generator.conventions import settle
 from tablegraph_data.generator.draft import Draft
-from tablegraph_data.generator.generate import _label as label_table
+from tablegraph_data.generator.generate import label_table as label_table
 from tablegraph_data.generator.layout import Layout, lay_out
 from tablegraph_data.generator.look import Look, choose_look
 from tablegraph_data.generator.pages import drafts

@@ -12,7 +12,7 @@ from tablegraph.evaluation.metrics import adjacency_f1, exact_match
 from tablegraph.structure.decoder import Layout, decode
 from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT
 from tablegraph.structure.frame import Frame
-from tablegraph.structure.grid import build_table
+from tablegraph.structure.grid import Grid, build_table
 from tablegraph.structure.outside import find_outside
 from tablegraph.structure.relations import RELATIONS, overlapping
 from tablegraph.training.task import Validation
@@ -35,9 +35,9 @@ def validate(tables: Sequence[Arrays], outputs: Sequence[Arrays]) -> Validation:
         said, true = (logits > 0) & others, overlapping(table["spans"]) & others
         pair_counts += np.stack([said & true, said, true]).sum(axis=(2, 3))
         kept = ~find_outside(output.get("outside", np.zeros_like(header))[:count], table["boxes"])
-        predicted = _as_table(table, kept, decode(logits[:, kept][:, :, kept], header[kept], table["boxes"][kept]))
+        predicted = _as_table(table, kept, decode(logits[:, kept][:, :, kept], table["boxes"][kept], header[kept]))
         spans = table["spans"][1:, in_cell].swapaxes(0, 1).astype(np.int64)
-        truth = _as_table(table, in_cell, Layout(spans, header[in_cell], np.zeros_like(header[in_cell])))
+        truth = _as_table(table, in_cell, Layout(spans, *[np.zeros_like(header[in_cell])] * 3))
         f1.append(adjacency_f1(truth, predicted))
         exact.append(exact_match(truth, predicted))
         if index in shown:
@@ -59,4 +59,4 @@ def _as_table(table: Arrays, placed: Flags, layout: Layout) -> Table:
     boxes = (table["boxes"] * IMAGE_PIXELS_PER_UNIT).tolist()
     words = [Word(chr(0x4E00 + index), tuple(box)) for index, box in enumerate(boxes) if placed[index]]
     frame = Frame(np.eye(2, 3) / IMAGE_PIXELS_PER_UNIT, table["boxes"][placed], IMAGE_PIXELS_PER_UNIT)
-    return build_table(layout, words, frame, table["image"].shape[:2])
+    return build_table(Grid.of(layout, frame.boxes), words, frame, table["image"].shape[:2])

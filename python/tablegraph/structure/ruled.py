@@ -1,0 +1,172 @@
+"""Makes a layout follow the drawn rules: a cell fills its compartment, and blank rows and columns are kept."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tablegraph.structure.compartments import Compartments, find_compartments
+from tablegraph.structure.decoder import Layout, decode
+from tablegraph.structure.frame import PIXELS_PER_UNIT, Floats, Frame, Integers
+from tablegraph.structure.grid import (
+    Grid,
+    borders_between_words,
+    build_table,
+    distinct_spans,
+    part_collisions,
+    renumbered,
+    settle,
+)
+from tablegraph_data.geometry import Flags, centres
+from tablegraph_data.table import Image, Table, Word
+
+# In units.
+_TOLERANCE = 0.5  # between two compartments' ends at one rule
+_WALL = 0.4  # the width of a thin rule as it is found
+_THICKEST_WALL = 0.9  # a double rule
+_SMALLEST_BLANK = (0.6, 1.2)  # a row's height and a column's width; less is a spacer
+_OFF_CENTRE = 1.0
+_LARGEST_FORM = 150  # the longer side of an image without words
+
+_SMALLEST_BLANK_SHARE = (0.65, 0.0)  # of the smallest row or column with words
+_RULED_MARGIN = 7.0  # the logit of a cell that is alone in its compartment
+
+
+@dataclass
+class _Lines:
+    """The rows, or the columns."""
+
+    spans: Integers  # [word, 2]
+    positions: Floats  # [line]
+    bands: Floats  # [line, 2]: the ends of its smallest compartment, or endless
+    is_blank: Flags  # [line]
+
+
+def follow_rules(layout: Layout, boxes: Floats, compartments: Compartments) -> Grid:
+    """The grid of `layout`, whose words have `boxes`, with its borders on the rules."""
+    layout = settle(layout)
+    is_alone = _alone_in_compartment(layout, compartments)
+    axes = []
+    for axis in (0, 1):
+        lines = _survey(layout.spans[:, axis], centres(boxes)[:, 1 - axis], compartments.word_extents()[:, axis])
+        lines = _with_blanks(lines, _blank_bands(lines, compartments, axis))
+        _fill_compartments(lines, boxes[:, 1 - axis :: 2], compartments, axis, is_alone)
+        axes.append(lines)
+    is_certain = is_alone & compartments.is_walled[compartments.of_word].all(axis=1)
+    margin = np.where(is_certain, np.maximum(layout.margin, _RULED_MARGIN), layout.margin)
+    layout = part_collisions(replace(layout, spans=np.stack([lines.spans for lines in axes], axis=1), margin=margin))
+
+    borders = []
+    for axis, lines in enumerate(axes):
+        kept = np.union1d(layout.spans[:, axis, 0], np.flatnonzero(lines.is_blank))
+        layout.spans[:, axis] = renumbered(layout.spans[:, axis], kept)
+        between = borders_between_words(layout.spans[:, axis], boxes[:, 1 - axis :: 2], len(kept))
+        borders.append(_onto_rules(between, lines.bands[kept]))
+    return Grid(layout, *borders)
+
+
+def blank_form(image: Image) -> Table:
+    """The table that the rules of an image without words draw. It has no cells if they draw none."""
+    unit = max(PIXELS_PER_UNIT, max(image.shape) / _LARGEST_FORM)
+    frame = Frame(np.eye(2, 3) / unit, np.zeros((1, 4), np.float32), unit)
+    compartments = find_compartments(image, frame)
+    if compartments is None:
+        return Table()
+    # The blank rows and columns are found from a first cell, for which a middling compartment serves.
+    first = np.argsort(np.diff(compartments.extents).prod(axis=1).ravel())[len(compartments.extents) // 2, None]
+    frame.boxes, compartments.of_word = compartments.extents[first][:, [1, 0, 1, 0], [0, 0, 1, 1]], first
+    layout = decode(np.ones((3, 1, 1), np.float32), frame.boxes, np.zeros(1, np.float32))
+    table = build_table(follow_rules(layout, frame.boxes, compartments), [Word("", (0, 0, 0, 0))], frame, image.shape)
+    return replace(table, words=[]) if min(table.shape) > 1 else Table()
+
+
+def _alone_in_compartment(layout: Layout, compartments: Compartments) -> Flags:
+    """For each word, whether its cell and its compartment hold the same words, and the compartment nothing else."""
+    cell_of, home = distinct_spans(layout.spans)[1], compartments.of_word
+    cells, homes = np.unique(np.stack([cell_of, home + 1]), axis=1)
+    is_match = (np.bincount(cells)[cell_of] == 1) & (np.bincount(homes)[home + 1] == 1)
+    return np.asarray(is_match & (home >= 0) & compartments.is_clear[home])
+
+
+def _survey(spans: Integers, positions: Floats, extents: Floats) -> _Lines:
+    """Each line is judged by the word in it that spans least and has the smallest compartment."""
+    order = np.lexsort((extents[:, 1] - extents[:, 0], spans[:, 1], spans[:, 0]))
+    witnesses = order[np.unique(spans[order, 0], return_index=True)[1]]
+    return _Lines(spans, positions[witnesses], extents[witnesses], np.zeros(len(witnesses), bool))
+
+
+def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats:
+    """[band, 2]: where a row or column of empty compartments lies among the lines, or adjoins them."""
+    extents, is_ruled = compartments.extents[:, axis], np.isfinite(lines.bands[:, 0])
+    if not is_ruled.any():
+        return extents[:0]
+    sizes = extents[:, 1] - extents[:, 0]
+    smallest = max(_SMALLEST_BLANK[axis], _SMALLEST_BLANK_SHARE[axis] * np.diff(lines.bands).min())
+    is_candidate = compartments.is_walled[:, axis] & (sizes >= smallest)
+    is_candidate[compartments.of_word[compartments.of_word >= 0]] = False
+    taken = np.where(is_ruled[:, None], lines.bands, lines.positions[:, None])
+    is_candidate &= ~_overlap(extents, taken).any(axis=1)
+    if not is_candidate.any():
+        return extents[:0]
+
+    fullest = max(_are_alike(extents, band).sum() for band in lines.bands)
+    found = []
+    for candidate in np.flatnonzero(is_candidate)[np.argsort(sizes[is_candidate])]:
+        if is_candidate[candidate]:
+            alike = is_candidate & _are_alike(extents, extents[candidate])
+            if alike.sum() >= max(2, fullest / 2):
+                found.append(np.median(extents[alike], axis=0))
+                is_candidate &= ~_overlap(extents, found[-1][None])[:, 0]
+    low, high = taken.min(), taken.max()
+    for start, end in sorted(found, key=lambda band: abs(band[0] - low)):  # outwards, for as long as they adjoin
+        if start < high + _THICKEST_WALL and end > low - _THICKEST_WALL:
+            low, high = min(low, start), max(high, end)
+    return np.array([band for band in found if low <= band[0] < high], np.float32).reshape(-1, 2)
+
+
+def _overlap(first: Floats, second: Floats) -> Flags:
+    return np.asarray((first[:, None, 0] < second[:, 1]) & (first[:, None, 1] > second[:, 0]))
+
+
+def _are_alike(extents: Floats, band: Floats) -> Flags:
+    return np.asarray((np.abs(extents - band) < _TOLERANCE).all(axis=1))
+
+
+def _with_blanks(lines: _Lines, blanks: Floats) -> _Lines:
+    blanks = blanks[np.argsort(blanks[:, 0])]
+    places = np.searchsorted(np.maximum.accumulate(lines.positions), blanks.mean(axis=1))
+    is_blank = np.insert(lines.is_blank, places, True)
+    positions, bands = (
+        np.insert(lines.positions, places, blanks.mean(axis=1)),
+        np.insert(lines.bands, places, blanks, 0),
+    )
+    return _Lines(np.flatnonzero(~is_blank)[lines.spans], positions, bands, is_blank)
+
+
+def _fill_compartments(lines: _Lines, extents: Floats, compartments: Compartments, axis: int, is_alone: Flags) -> None:
+    """Let a cell that is alone in its compartment span the lines there, if rules part them elsewhere.
+
+    Lines that no rule parts count only for a centred cell: the one entry of a sparse column is also alone.
+    """
+    home = compartments.of_word
+    starts, ends = compartments.extents[:, axis].T
+    inside = (lines.positions > starts[:, None]) & (lines.positions < ends[:, None])  # [compartment, line]
+    for compartment in np.unique(home[is_alone & (inside.sum(axis=1) > 1)[home] & compartments.is_walled[home, axis]]):
+        words, covered = home == compartment, np.flatnonzero(inside[compartment])
+        bands = lines.bands[covered]
+        bands = bands[bands[:, 1] - bands[:, 0] < ends[compartment] - starts[compartment] - _TOLERANCE]
+        is_parted = bands[:-1, 1] <= bands[1:, 0]
+        offset = (extents[words].min() + extents[words].max() - starts[compartment] - ends[compartment]) / 2
+        if is_parted.any() and (is_parted.all() or abs(offset) < _OFF_CENTRE):
+            lines.spans[words] = covered[0], covered[-1]
+
+
+def _onto_rules(borders: Floats, bands: Floats) -> Floats:
+    """`borders`, moved to the rules that part the lines of these `bands`, and to those around them."""
+    starts, ends = np.where(np.isfinite(bands), bands + (-_WALL / 2, _WALL / 2), np.nan).T
+    is_parted = bands[:-1, 1] <= bands[1:, 0]
+    if not is_parted.any():
+        return borders
+    on_rules = np.concatenate([starts[:1], np.where(is_parted, (ends[:-1] + starts[1:]) / 2, np.nan), ends[-1:]])
+    return np.maximum.accumulate(np.where(np.isnan(on_rules), borders, on_rules), dtype=np.float32)
