@@ -1,25 +1,25 @@
 from copy import deepcopy
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from page_pictures import ROWS, texts
-from tablegraph.postprocess.captions import words_of_parts
 from tablegraph.postprocess.joining import join_tables
 from tablegraph_data.table import Cell, Table, Word
 
 HEADER, BODY = ROWS[0], ROWS[1:]
 
 
-def part(rows, page=1, header_rows=1, width=90):
+def part(rows, page=1, header_rows=1, width=90, caption=None):
     cells = [
         Cell(row, col, text=value, header=row < header_rows, box=(width * col, row, width * (col + 1), row + 1))
         for row, values in enumerate(rows)
         for col, value in enumerate(values)
     ]
     words = [Word(cell.text, cell.box, index) for index, cell in enumerate(cells) if cell.text]
-    return Table(cells, words, page, (0, 0, width * len(rows[0]), len(rows)))
+    return Table(cells, words, page, (0, 0, width * len(rows[0]), len(rows)), caption)
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
@@ -53,11 +53,24 @@ def test_an_equal_first_row_of_data_is_kept():
         part(ROWS[:4], page=1),
         part(ROWS[:4], page=3),
         part([row[:3] for row in ROWS[:4]], page=2),
+        part([["Region", "Outcome", "Spending", "Staff"], *BODY[:3]], page=2),
+        part([["Office", "Rent", "Heating", "Rooms"], *BODY[:3]], page=2, header_rows=0),
+        part(ROWS[:4], page=2, caption="Table 2. Exports"),
         part([["Office", "Rent", "Heating", "Rooms"], *BODY[:3]], page=2),
         part(BODY, page=2, header_rows=0, width=40),
         part(ROWS, page=2),
     ],
-    ids=["same page", "a page between", "fewer columns", "another header", "other widths", "the same rows"],
+    ids=[
+        "same page",
+        "a page between",
+        "fewer columns",
+        "a header that differs by a word",
+        "an unmarked header",
+        "a caption",
+        "another header",
+        "other widths",
+        "the same rows",
+    ],
 )
 def test_other_tables_stay_apart(second):
     assert join_tables([part(ROWS), second]) == [part(ROWS), second]
@@ -70,27 +83,63 @@ def test_headers_that_differ_by_a_year_stay_apart():
     assert len(join_tables([first, second])) == 2
 
 
-def parts_as_text(rows):
-    return [[word.text for word in words] for words in words_of_parts(part(rows))]
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        ("Imports", "Exports", 2),
+        ("Table 1. Trade", "Table 2. Trade", 2),
+        ("Table 1. Trade", "Table 2 (continued)", 2),
+        ("Table 1. Trade", "Table 1 (continued)", 1),
+        ("Trade, page 1 of 2", "Trade, page 2 of 2", 1),
+        ("Table 1. Trade", None, 1),
+    ],
+)
+def test_captions_tell_tables_apart(first, second, count):
+    assert len(join_tables([part(ROWS[:3], caption=first), part([HEADER, *ROWS[3:]], 2, caption=second)])) == count
 
 
-def test_a_caption_and_a_note_inside_the_frame_are_taken_off():
-    rows = [["Table 2: Regions", "", "", ""], *ROWS, ["Source: the accounts", "", "", ""], ["of 2020", "", "", ""]]
-    assert parts_as_text(rows) == [sum(ROWS, [])]
+def test_a_title_on_the_first_page_and_a_notice_on_the_second():
+    title, notice = ["Regions", "", "", ""], ["(continued)", "", "", ""]
+    (joined,) = join_tables([part([title, *ROWS[:3]], header_rows=2), part([notice, HEADER, *ROWS[3:]], 2, 2)])
+    assert texts(joined) == [title, *ROWS]
+
+
+def without_column(table, column):
+    cells = [replace(cell, col=cell.col - (cell.col > column)) for cell in table.cells if cell.col != column]
+    return replace(table, cells=cells, words=[Word(cell.text, cell.box, index) for index, cell in enumerate(cells)])
+
+
+@pytest.mark.parametrize("column", range(4))
+@pytest.mark.parametrize("lacking", [0, 1])
+def test_a_column_may_be_empty_on_one_page(column, lacking):
+    parts = [part(BODY[:2], 1, 0), part(BODY[2:4], 2, 0), part(BODY[4:], 3, 0)]
+    parts[lacking] = without_column(parts[lacking], column)
+    expected = deepcopy(BODY)
+    expected[2 * lacking][column] = expected[2 * lacking + 1][column] = ""
+    (joined,) = join_tables(parts)
+    assert texts(joined) == expected
+    assert all(joined.cells[word.cell].text == word.text for word in joined.words)
 
 
 @pytest.mark.parametrize(
-    "rows", [[["Table 1", "4"], ["Table 2", "9"], ["Table 3", "12"]], [*ROWS, ["Notes: issued", "1", "2", "3"]]]
+    ("upper", "lower", "whole"),
+    [
+        (["Islands and", "12", "9", "3"], ["coasts", "", "", ""], ["Islands and coasts", "12", "9", "3"]),
+        (["Islands and", "", "", ""], ["coasts", "12", "9", "3"], ["Islands and coasts", "12", "9", "3"]),
+        (["Islands", "12", "9", "Not"], ["", "", "", "Known"], ["Islands", "12", "9", "Not Known"]),
+        (["Islands", "12", "9", "3"], ["Abroad", "", "", ""], None),
+        (["Islands", "12", "9", "3"], ["", "7", "", ""], None),
+    ],
+    ids=["values above", "values below", "a later column", "a section's title", "another figure"],
 )
-def test_rows_that_only_resemble_them_stay(rows):
-    assert parts_as_text(rows) == [sum(rows, [])]
+def test_a_row_split_over_two_pages_is_one_row(upper, lower, whole):
+    (joined,) = join_tables([part([*ROWS[:3], upper]), part([HEADER, lower, *ROWS[3:]], 2)])
+    assert texts(joined) == [*ROWS[:3], *([whole] if whole else [upper, lower]), *ROWS[3:]]
 
 
-def test_stacked_tables_part_at_a_caption():
-    second = [["Town", "Roads", "Schools", "Parks"], *BODY[:3]]
-    rows = [*ROWS, ["Source: the accounts", "", "", ""], ["Table 4. Towns", "", "", ""], *second]
-    assert parts_as_text(rows) == [sum(ROWS, []), sum(second, [])]
-
-
-def test_stacked_tables_part_at_the_repeated_header():
-    assert parts_as_text(ROWS + ROWS[:4]) == [sum(ROWS, []), sum(ROWS[:4], [])]
+def test_cells_and_words_keep_their_page_and_box():
+    second = part([HEADER, *ROWS[3:]], 2)
+    (joined,) = join_tables([part(ROWS[:3]), second])
+    assert [cell.page for cell in joined.cells] == [word.page for word in joined.words] == [None] * 12 + [2] * 12
+    assert [cell.box for cell in joined.cells[12:]] == [cell.box for cell in second.cells[4:]]
+    assert [joined.cells[word.cell].text for word in joined.words] == sum(ROWS, [])

@@ -4,94 +4,91 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 from typing import TypeVar
 
-from rapidfuzz.distance import Levenshtein
-
-from tablegraph.postprocess.captions import filled_rows, wording
-from tablegraph_data.table import Cell, Table
+from tablegraph.postprocess.continuation import Continuation, continuation
+from tablegraph_data.table import Box, Cell, Table
 
 AnyTable = TypeVar("AnyTable", bound=Table)
-
-MOST_HEADER_ROWS = 6
-FEWEST_SHARED_LABELS = 6
-LEAST_LIKENESS = 0.85  # OCR seldom reads a header the same way twice
-MOST_COLUMN_DRIFT = 0.06  # of the table's width
 
 
 def join_tables(tables: Iterable[AnyTable]) -> list[AnyTable]:
     """Appends a page's first table to the last one of the page before, where it continues it.
 
-    A table has one page, so the cells that come from later pages have no box and no words.
+    Cells and words from later pages keep their boxes, and name their page. The given tables are not changed.
     """
     joined: list[AnyTable] = []
-    first: Table | None = None
-    last: Table | None = None
-    row_count = 0
+    parts: list[AnyTable] = []  # of the last table, in its columns
+    widest: Table | None = None  # the part that showed where all of them lie
     for table in tables:
-        repeated = None if first is None or last is None else _continuation(first, last, table)
-        if repeated is None:
-            first, row_count = table, table.shape[0]
-            joined.append(replace(table, cells=list(table.cells)))
-        else:
-            shift, row_count = row_count - repeated, row_count - repeated + table.shape[0]
-            body = [cell for cell in table.cells if cell.row >= repeated]
-            joined[-1].cells += [replace(cell, row=cell.row + shift, header=False, box=None) for cell in body]
-        last = table
+        fit = None if widest is None else continuation(parts[0], widest, parts[-1], table)
+        if widest is None or fit is None:
+            joined.append(_in_columns(table, list(range(table.shape[1])), table.shape[1]))
+            parts, widest = [table], table
+            continue
+        count = max(len(fit.places), len(fit.earlier_places))
+        if count > len(fit.earlier_places):
+            joined[-1], *parts = (_in_columns(part, fit.earlier_places, count) for part in [joined[-1], *parts])
+            widest = table
+        parts.append(_in_columns(table, fit.places, count))
+        _append(joined[-1], parts[-1], fit)
     return joined
 
 
-def _continuation(first: Table, last: Table, table: Table) -> int | None:
-    """How many header rows of the `first` part this one repeats, or None if it does not continue the `last`."""
-    if table.page != last.page + 1 or table.shape[1] != first.shape[1] or not table.cells:
-        return None
-    head, rows = filled_rows(first), filled_rows(table)
-    labels = _labels(rows)
-    if len(set(labels)) >= FEWEST_SHARED_LABELS and labels == _labels(filled_rows(last)):
-        return None  # the next table of a series, with the same rows and other figures
-    repeated = 0
-    while repeated < min(len(head) - 1, len(rows) - 1, MOST_HEADER_ROWS) and _is_repeat(head[repeated], rows[repeated]):
-        repeated += 1
-    # A first body row that happens to be the same on both pages is data, and stays.
-    repeated = min(repeated, max(1, _header_rows(first), _header_rows(table)))
-    if repeated:
-        is_cut = any(cell.row < repeated < cell.row + cell.rowspan for cell in table.cells)
-        return None if is_cut or repeated < min(_header_rows(first), _header_rows(table)) else repeated
-    # The network tends to call any first row a header, so figures where the body has figures overrule it.
-    is_data = _figures(rows[0]) == _figures(filled_rows(last)[-1]) != _figures(head[0])
-    return 0 if (is_data or not _header_rows(table)) and _columns_match(last, table) else None
+def _in_columns(table: AnyTable, places: list[int], count: int) -> AnyTable:
+    """A copy with each column moved to its place among `count`, and with empty cells in the others."""
+    cells = [
+        replace(cell, col=places[cell.col], colspan=places[cell.col + cell.colspan - 1] - places[cell.col] + 1)
+        for cell in table.cells
+    ]
+    if count > len(places):
+        by_slot = {slot: cell for cell in cells for slot in cell.slots()}
+        for row, column in product(range(table.shape[0]), range(count)):
+            if (row, column) not in by_slot:
+                nearest = by_slot.get((row, min(places, key=lambda place: abs(place - column))), Cell(row, column))
+                box = _edge(nearest.box, is_left=column < nearest.col)
+                cells.append(replace(nearest, row=row, col=column, rowspan=1, colspan=1, text="", box=box))
+    order = sorted(range(len(cells)), key=lambda index: (cells[index].row, cells[index].col))
+    moved = {old: new for new, old in enumerate(order)}
+    words = [replace(word, cell=None if word.cell is None else moved[word.cell]) for word in table.words]
+    return replace(table, cells=[cells[index] for index in order], words=words)
 
 
-def _is_repeat(header: list[Cell], row: list[Cell]) -> bool:
-    """Alike in its letters and equal in its digits: "Sales 2023" does not repeat "Sales 2024"."""
-    first, second = wording(header), wording(row).replace("(continued)", "").replace("continued", "")
-    same_digits = [*filter(str.isdigit, first)] == [*filter(str.isdigit, second)]
-    return bool(first) and same_digits and Levenshtein.normalized_similarity(first, second) >= LEAST_LIKENESS
+def _edge(box: Box | None, is_left: bool) -> Box | None:
+    """A column that is empty on a page takes no room there."""
+    return box and ((box[0], box[1], box[0], box[3]) if is_left else (box[2], box[1], box[2], box[3]))
 
 
-def _labels(rows: list[list[Cell]]) -> list[str]:
-    return [wording(row[:1]) for row in rows]
+def _append(whole: Table, part: Table, fit: Continuation) -> None:
+    last_row = whole.shape[0] - 1
+    shift = last_row + 1 - fit.repeated - fit.is_row_split
+    above = {} if not fit.is_row_split else _cells_in_row(whole, last_row)
+    moved: dict[int | None, int | None] = {None: None}
+    for index, cell in enumerate(part.cells):
+        if cell.row < fit.repeated:
+            continue
+        if cell.row + shift > last_row:
+            moved[index] = len(whole.cells)
+            whole.cells.append(replace(cell, row=cell.row + shift, header=False, page=part.page))
+        else:
+            moved[index] = above[cell.col]
+            _run_on(whole.cells[above[cell.col]], replace(cell, page=part.page))
+    whole.words += [replace(word, cell=moved[word.cell], page=part.page) for word in part.words if word.cell in moved]
+    if part.notes and part.notes not in (whole.notes or ""):
+        whole.notes = f"{whole.notes}\n{part.notes}" if whole.notes else part.notes
 
 
-def _header_rows(table: Table) -> int:
-    return max((cell.row + cell.rowspan for cell in table.cells if cell.header), default=0)
+def _cells_in_row(table: Table, row: int) -> dict[int, int]:
+    """The index of the cell that covers each column of the last row."""
+    reaching = ((index, cell) for index, cell in enumerate(table.cells) if cell.row + cell.rowspan > row)
+    return {column: index for index, cell in reaching for column in range(cell.col, cell.col + cell.colspan)}
 
 
-def _figures(row: list[Cell]) -> set[int]:
-    """The columns in which the row has more digits than letters."""
-    return {cell.col for cell in row if sum(map(str.isdigit, cell.text)) > sum(map(str.isalpha, cell.text))}
-
-
-def _columns_match(first: Table, second: Table) -> bool:
-    """Whether the columns lie alike, allowing for facing pages with different margins."""
-    ours, theirs = _column_ends(first), _column_ends(second)
-    if not first.box or not (shared := ours.keys() & theirs.keys()):
-        return True
-    drifts = [ours[column] - theirs[column] for column in shared]
-    return max(drifts) - min(drifts) < 2 * MOST_COLUMN_DRIFT * (first.box[2] - first.box[0])
-
-
-def _column_ends(table: Table) -> dict[int, float]:
-    """The table's left edge, under -1, and each column's right one."""
-    ends = {cell.col + cell.colspan - 1: cell.box[2] for cell in table.cells if cell.box}
-    return ends | {-1: table.box[0]} if table.box else ends
+def _run_on(cell: Cell, rest: Cell) -> None:
+    """A cell that lies on two pages has the box where its text starts."""
+    if rest.text and not cell.text:
+        cell.box, cell.page = rest.box, rest.page
+    if rest.text and cell.confidence is not None and rest.confidence is not None:
+        cell.confidence = min(cell.confidence, rest.confidence)
+    cell.text = f"{cell.text} {rest.text}".strip()
