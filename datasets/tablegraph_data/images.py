@@ -46,15 +46,17 @@ _CHANNEL_COUNTS = (1, 2, 3, 4)
 _PALEST_INK = 160
 
 
-def read_image(source: ImageFile | np.ndarray, page: int = 1) -> Image:
-    """One page of an image file, or of its bytes, or an array in grey, RGB or RGBA."""
+def read_image(source: ImageFile | np.ndarray, page: int = 1, keep_seals: bool = False) -> Image:
+    """One page of an image file, or of its bytes, or an array in grey, RGB or RGBA.
+
+    Coloured seals and watermarks over black print are taken out, unless `keep_seals` is set.
+    """
     if isinstance(source, np.ndarray):
-        return _array_to_grey(source)
+        return _array_to_grey(source, keep_seals)
     with _opened(source, _page_offset(source, page)) as picture:
         _check_size(_name(source), *picture.size)
-        picture.draft("L", None)  # a JPEG then skips its colour planes
         PIL.ImageOps.exif_transpose(picture, in_place=True)
-        return _picture_to_grey(_with_square_pixels(picture, _name(source)))
+        return _picture_to_grey(_with_square_pixels(picture, _name(source)), keep_seals)
 
 
 def count_pages(source: ImageFile) -> int:
@@ -181,7 +183,7 @@ def _with_square_pixels(picture: PIL.Image.Image, name: str) -> PIL.Image.Image:
     return picture.convert("L").resize((picture.width, height), PIL.Image.Resampling.BILINEAR)
 
 
-def _picture_to_grey(picture: PIL.Image.Image) -> Image:
+def _picture_to_grey(picture: PIL.Image.Image, keep_seals: bool) -> Image:
     if picture.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255
         grey = _to_eight_bits(np.asarray(picture))
         is_negative = getattr(picture, "tag_v2", {}).get(_PHOTOMETRIC) == _WHITE_IS_ZERO  # Pillow heeds it up to 8 bits
@@ -189,24 +191,31 @@ def _picture_to_grey(picture: PIL.Image.Image) -> Image:
     if picture.mode == "LAB":  # Pillow converts it to nothing else
         return np.array(picture.getchannel("L"))
     if picture.has_transparency_data:
-        return _on_contrasting_ground(picture.convert("RGBA"))
+        picture = _on_contrasting_ground(picture.convert("RGBA"))
+    if picture.mode not in ("1", "L") and not keep_seals:
+        from tablegraph_data import seals  # listing files does not wait for OpenCV to load
+
+        glance = picture.resize(seals.glance_size(*picture.size), PIL.Image.Resampling.NEAREST)
+        if seals.may_have_seals(np.asarray(glance.convert("RGB"))):
+            return seals.grey_without_seals(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB")))
     return np.array(picture if picture.mode == "L" else picture.convert("L"))
 
 
-def _on_contrasting_ground(picture: PIL.Image.Image) -> Image:
+def _on_contrasting_ground(picture: PIL.Image.Image) -> PIL.Image.Image:
     """White behind the transparent parts, unless the ink is so pale that it was meant for a dark ground."""
-    grey, opacity = picture.convert("L"), picture.getchannel("A")
+    if picture.getchannel("A").getextrema() == (255, 255):
+        return picture
 
-    def flattened(shade: int) -> Image:
-        ground = PIL.Image.new("L", picture.size, shade)
-        ground.paste(grey, mask=opacity)
-        return np.array(ground)
+    def flattened(shade: str) -> PIL.Image.Image:
+        ground = PIL.Image.new("RGB", picture.size, shade)
+        ground.paste(picture, mask=picture)
+        return ground
 
-    on_white = flattened(255)
-    return on_white if on_white.min() < _PALEST_INK else flattened(0)
+    on_white = flattened("white")
+    return on_white if np.asarray(on_white.convert("L")).min() < _PALEST_INK else flattened("black")
 
 
-def _array_to_grey(array: np.ndarray) -> Image:
+def _array_to_grey(array: np.ndarray, keep_seals: bool) -> Image:
     if array.ndim == 3 and array.shape[2] not in _CHANNEL_COUNTS and array.shape[0] in _CHANNEL_COUNTS:
         array = array.transpose(1, 2, 0)
     if array.ndim == 3 and array.shape[2] == 1:
@@ -219,7 +228,7 @@ def _array_to_grey(array: np.ndarray) -> Image:
         )
     _check_size("the given array", array.shape[1], array.shape[0])
     pixels = np.ascontiguousarray(_to_eight_bits(array))
-    return pixels if pixels.ndim == 2 else _picture_to_grey(PIL.Image.fromarray(pixels))
+    return pixels if pixels.ndim == 2 else _picture_to_grey(PIL.Image.fromarray(pixels), keep_seals)
 
 
 def _to_eight_bits(values: np.ndarray) -> Image:
