@@ -2,27 +2,24 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from page_pictures import HEIGHT, WIDTH, embedded, pdf, picture, report_page, table, text
+from pdf_words import seen, seen_on
 from tablegraph.io import page as page_module
 from tablegraph.io.documents import open_document
-from tablegraph.io.pdf import MOST_RENDERED_PIXELS
-from tablegraph.io.preview import page_count, page_image
-from tablegraph.io.text_layer import in_logical_order
-from tablegraph.io.visible_words import UNKNOWN
+from tablegraph.io.pdf.document import MOST_RENDERED_PIXELS
+from tablegraph.io.preview import page_count, page_image, running_text
 from tablegraph_data.errors import InputError, UsageError
-
-
-def layer(content):
-    with open_document(content) as document:
-        page = document.page(1)
-        return page, page.text.read_words()
+from tablegraph_data.pdf import render_page
 
 
 @pytest.mark.parametrize("rotate", [0, 90, 180, 270])
 @pytest.mark.parametrize("crop", ["", "/CropBox[50 300 500 700]"])
 def test_word_boxes_are_tight_on_the_ink_as_shown(rotate, crop):
-    page, words = layer(pdf(text(100, 200, "Hedgehog"), page_keys=f"/Rotate {rotate}{crop}"))
+    with open_document(pdf(text(100, 200, "Hedgehog"), page_keys=f"/Rotate {rotate}{crop}")) as document:
+        page = document.page(1)
+        words = seen_on(page)
     rows, columns = np.nonzero(page.image < 160)
     ink = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]) / page.scale
     assert [word.text for word in words] == ["Hedgehog"]
@@ -32,30 +29,24 @@ def test_word_boxes_are_tight_on_the_ink_as_shown(rotate, crop):
 
 def test_text_outside_the_crop_box_is_left_out():
     content = pdf(text(100, 200, "shown") + text(100, 700, "cut"), page_keys="/CropBox[50 300 500 700]")
-    assert [word.text for word in layer(content)[1]] == ["shown"]
+    assert [word.text for word in seen(content)] == ["shown"]
 
 
-def test_leaders_and_letter_spacing_part_words():
-    content = text(72, 100, "Total..........12.5 . . . . . 7 ...") + b"BT /F 10 Tf 30 Tc 72 600 Td (48) Tj ET"
-    assert [word.text for word in layer(pdf(content))[1]] == ["Total", "12.5", "7", "...", "4", "8"]
+def test_a_user_unit_scales_sizes_and_boxes():
+    plain, doubled = (seen(pdf(text(100, 200, "Hedgehog"), page_keys=keys)) for keys in ("", "/UserUnit 2"))
+    assert doubled[0].box == pytest.approx(2 * np.array(plain[0].box), abs=0.5)
+    assert render_page(pdf(b"", page_keys="/UserUnit 2"), 1, 0.5).shape == (HEIGHT, WIDTH)
 
 
-@pytest.mark.parametrize("meaning", ["<21> <7a> <e021>", "<21> <7a> <0022>"], ids=["private use", "shifted"])
-def test_a_wrong_character_map_is_noticed(meaning):
-    _, words = layer(pdf(report_page(), to_unicode=meaning))
-    assert set("".join(word.text for word in words)) == {UNKNOWN}
+def test_a_preview_keeps_the_watermark_that_extraction_leaves_out():
+    content = pdf(text(9, 9, "Head") + b"0.7 g BT /F 80 Tf .7 .7 -.7 .7 150 200 Tm (DRAFT) Tj ET")
+    with open_document(content) as document:
+        assert document.page(1).image[100:].min() == 255
+    assert page_image(content, 1)[0][100:].min() < 200
 
 
-@pytest.mark.parametrize(("shown", "logical"), [("دمحم", "محمد"), ("١٢٣", "١٢٣"), ("12.5", "12.5"), ("--", "--")])
-def test_right_to_left_letters_are_put_in_reading_order(shown, logical):
-    assert in_logical_order(shown) == logical
-
-
-def test_what_was_typed_into_a_form_is_read():
-    field = "/Annots[<</Type/Annot/Subtype/Widget/FT/Tx/T(a)/V(2,310)/F 4/DA(/F 10 Tf 0 g)/Rect[194 539 270 555]>>]"
-    form = b"/Catalog/AcroForm<</Fields[]/NeedAppearances true/DR<</Font<</F 3 0 R>>>>>>"
-    _, words = layer(pdf(text(100, 250, "Income"), page_keys=field).replace(b"/Catalog", form))
-    assert [word.text for word in words] == ["Income", "2,310"]
+def test_running_text():
+    assert list(running_text(pdf(text(9, 9, "one"), text(9, 9, "two")))) == ["one", "two"]
 
 
 def test_a_scan_is_rendered_pixel_for_pixel():
@@ -73,14 +64,14 @@ def test_a_huge_page_stays_within_the_pixel_limit():
 
 def test_a_long_document_keeps_its_pages_apart():
     with open_document(pdf(*(text(9, HEIGHT - 9, f"page{n}") for n in range(45)), size=(60, 30))) as document:
-        found = [document.page(n + 1).text.read_words()[0].text for n in range(document.page_count)]
+        found = [seen_on(document.page(n + 1))[0].text for n in range(document.page_count)]
     assert found == [f"page{n}" for n in range(45)]
 
 
 def test_threads_may_read_at_once():
     files = [pdf(text(9, HEIGHT - 9, f"file{n}"), size=(60, 30)) for n in range(40)]
     with ThreadPoolExecutor(4) as pool:
-        assert [words[0].text for _, words in pool.map(layer, files)] == [f"file{n}" for n in range(40)]
+        assert [words[0].text for words in pool.map(seen, files)] == [f"file{n}" for n in range(40)]
 
 
 def test_a_pdf_is_known_by_its_content(tmp_path):
@@ -88,10 +79,16 @@ def test_a_pdf_is_known_by_its_content(tmp_path):
     assert page_count(tmp_path / "résumé 表.dat") == 2
 
 
-def test_an_encrypted_file():
-    key = "<" + "ab" * 32 + ">"
-    with pytest.raises(InputError, match="encrypted.*password"):
-        page_count(pdf(b"", trailer=f"/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O{key}/U{key}>>"))
+def test_an_encrypted_file_opens_with_its_password_alone():
+    canvas = Canvas(None, encrypt="sesame")
+    canvas.drawString(100, 600, "1,204")
+    content = canvas.getpdfdata()
+    with pytest.raises(InputError, match="encrypted.*--password"):
+        page_count(content)
+    with pytest.raises(InputError, match="password is wrong"):
+        page_count(content, "barley")
+    with open_document(content, "sesame") as document:
+        assert [word.text for word in seen_on(document.page(1))] == ["1,204"]
 
 
 @pytest.mark.parametrize("content", [b"", b"<html>Not found</html>", pdf(report_page())[:60]])
@@ -116,4 +113,4 @@ def test_other_sources(tmp_path):
 def test_too_many_words(monkeypatch):
     monkeypatch.setattr(page_module, "MAX_WORDS", 10)
     with pytest.raises(InputError, match="limit of 10 words"):
-        layer(pdf(table(100, 200)))
+        seen(pdf(table(100, 200)))

@@ -13,6 +13,7 @@ import numpy as np
 from tablegraph.io.page import Page
 from tablegraph_data.errors import InputError, UsageError
 from tablegraph_data.images import count_pages, read_image
+from tablegraph_data.table import Image
 
 Source = str | os.PathLike[str] | bytes | bytearray | np.ndarray
 
@@ -22,7 +23,14 @@ PDF_HEAD_BYTES = 1024  # viewers accept this much before the signature
 class Document(Protocol):
     page_count: int
 
-    def page(self, number: int) -> Page: ...
+    def page(self, number: int) -> Page:
+        """The page as extraction reads it."""
+
+    def preview(self, number: int) -> tuple[Image, float]:
+        """The page with everything that a viewer shows, and its pixels for each unit of a result's boxes."""
+
+    def running_text(self, number: int) -> str:
+        """The page's text layer as it is, if it has one."""
 
 
 class ImageDocument:
@@ -34,6 +42,12 @@ class ImageDocument:
         image = read_image(self._source, number)
         return Page(number, image, (image.shape[1], image.shape[0]))
 
+    def preview(self, number: int) -> tuple[Image, float]:
+        return read_image(self._source, number, keep_seals=True), 1.0
+
+    def running_text(self, number: int) -> str:
+        return ""
+
 
 @contextmanager
 def open_document(source: Source, password: str | None = None) -> Iterator[Document]:
@@ -44,7 +58,7 @@ def open_document(source: Source, password: str | None = None) -> Iterator[Docum
         raise UsageError(f"a {type(source).__name__} cannot be read. Give a path, a file's bytes or a NumPy image.")
     file = bytes(source) if isinstance(source, bytes | bytearray) else Path(source)
     if _is_pdf(file):
-        from tablegraph.io.pdf import PdfDocument  # images do not wait for PDFium to load
+        from tablegraph.io.pdf.document import PdfDocument  # images do not wait for PDFium to load
 
         with closing(PdfDocument(file, password)) as document:
             yield document

@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Integral
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tablegraph_data.errors import InputError, UsageError
-from tablegraph_data.table import MAX_WORDS, Image, Word
+from tablegraph_data.table import MAX_WORDS, Image
 
-
-@dataclass
-class TextLayer:
-    length: int  # in characters
-    turns: int  # anticlockwise quarter turns that put most of the text upright
-    read_words: Callable[[], list[Word]]  # only pages with a table pay for it; boxes are in points
-
-    @cached_property
-    def words(self) -> list[Word]:
-        return self.read_words()
+if TYPE_CHECKING:
+    from tablegraph.io.pdf.text_layer import TextLayer
 
 
 @dataclass
@@ -35,10 +26,6 @@ class Page:
     def scale(self) -> float:
         """Pixels a unit."""
         return self.image.shape[1] / self.size[0]
-
-
-def name_of(source: object) -> str:
-    return str(source) if isinstance(source, Path) else "the given input"
 
 
 def check_word_count(count: int, page: int) -> None:

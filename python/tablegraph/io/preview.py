@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from tablegraph.io.documents import Source, open_document
 from tablegraph_data.table import Image
 
@@ -14,5 +16,10 @@ def page_count(source: Source, password: str | None = None) -> int:
 def page_image(source: Source, page: int, password: str | None = None) -> tuple[Image, float]:
     """The page as a viewer shows it, and its pixels for each unit of a result's boxes."""
     with open_document(source, password) as document:
-        shown = document.page(page)
-        return shown.image, shown.scale
+        return document.preview(page)
+
+
+def running_text(source: Source, password: str | None = None) -> Iterator[str]:
+    """The text layer of each page, unchecked and without rendering. An image has none."""
+    with open_document(source, password) as document:
+        yield from map(document.running_text, range(1, document.page_count + 1))

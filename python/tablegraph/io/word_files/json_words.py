@@ -9,8 +9,7 @@ from typing import Any
 
 from tablegraph.io.word_files.page import WordPage, parse_box, parse_confidence
 from tablegraph_data.errors import InputError
-from tablegraph_data.labels import LABEL_VERSION
-from tablegraph_data.table import Word
+from tablegraph_data.table import LABEL_VERSION, Word
 
 _EXAMPLE = '{"text": "Total", "box": [x0, y0, x1, y1]}'
 

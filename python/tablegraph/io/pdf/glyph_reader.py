@@ -1,0 +1,123 @@
+"""Takes the glyphs of one part of a page from PDFium."""
+
+from __future__ import annotations
+
+import ctypes
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from pypdfium2 import PdfPage
+
+from tablegraph.io.pdf.calls import address, call_each, fetch_fields, fetch_records
+from tablegraph.io.pdf.characters import LINE_END_HYPHEN, WHITE_SPACE, meaning
+from tablegraph.io.pdf.glyphs import Glyphs, Integers, Lengths
+from tablegraph_data.geometry import Boxes, Flags, Matrix, centred_in, heights, shared_area, widths
+
+SAMPLED_CHARACTERS = 100
+LONGEST_FONT_NAME = 128
+CREDIBLE_GLYPH = (0.04, 4.0)  # the size of a font's largest glyph, in ems
+USUAL_GLYPH = 0.8
+
+
+class GlyphReader:
+    """Reads the page's text objects that are not left out when it is made."""
+
+    def __init__(self, page: PdfPage, to_pixels: Matrix) -> None:
+        self._text = page.get_textpage()
+        self._handle, self._to_pixels = address(self._text.raw), to_pixels
+        self.length: int = self._text.count_chars()
+
+    def turns(self, window: Boxes | None = None) -> int:
+        """The anticlockwise quarter turns after which most text, of the page or a part, reads from left to right."""
+        indices = np.arange(self.length) if window is None else np.flatnonzero(centred_in(self._slots, window))
+        sample = indices[:: len(indices) // SAMPLED_CHARACTERS + 1]
+        sample = sample[np.array(call_each("FPDFText_IsGenerated", self._handle, sample.tolist())) == 0]
+        across, down = self._axes(sample.tolist())[0].T
+        return int(np.bincount(np.round(np.arctan2(down, across) / (np.pi / 2)).astype(int) % 4, minlength=4).argmax())
+
+    def read(self, window: Boxes) -> Glyphs:
+        """The glyphs of every token that reaches into the window."""
+        codes, tokens = self._codes, self._tokens
+        is_printed = ~np.isin(codes, WHITE_SPACE)
+        is_reached = np.zeros(self.length + 1, bool)
+        is_reached[tokens[is_printed & (shared_area(self._slots, window) > 0)]] = True
+        chosen = np.flatnonzero(is_printed & is_reached[tokens])
+        owners = np.array([owner or 0 for owner in call_each("FPDFText_GetTextObject", self._handle, chosen.tolist())])
+        chosen, owners = chosen[owners != 0], owners[owners != 0].astype(np.int64)
+        indices = chosen.tolist()
+        boxes = self._mapped(fetch_fields("FPDFText_GetCharBox", np.float64, 4, self._handle, indices)[:, [0, 2, 1, 3]])
+        origins = fetch_fields("FPDFText_GetCharOrigin", np.float64, 2, self._handle, indices)
+        handles, firsts, owner_of = np.unique(owners, return_index=True, return_inverse=True)
+        directions, sizes = self._axes(chosen[firsts].tolist())
+        names, font_of = _fonts(handles.tolist())
+        fonts = names[font_of[owner_of]]
+        glyphs = Glyphs(
+            texts=np.array(list(map(meaning, codes[chosen].tolist(), fonts)), object),
+            boxes=boxes,
+            slots=self._slots[chosen],
+            origins=origins @ self._to_pixels[:2, :2].T + self._to_pixels[:2, 2],
+            directions=directions[owner_of],
+            sizes=_credible_sizes(sizes[owner_of], boxes, font_of[owner_of]),
+            fonts=fonts,
+            owners=owners,
+            tokens=tokens[chosen],
+        )
+        return _with_whole_ligatures(glyphs)
+
+    @cached_property
+    def _codes(self) -> Integers:
+        codes = np.array(call_each("FPDFText_GetUnicode", self._handle, range(self.length)), np.int64)
+        # In a font without a map, the code of a glyph may be that of a line break or a hyphen by chance.
+        controls = np.flatnonzero(codes < ord(" "))
+        is_unmapped = np.array(call_each("FPDFText_HasUnicodeMapError", self._handle, controls.tolist())) == 1
+        hyphens = np.flatnonzero(codes == LINE_END_HYPHEN)
+        is_hyphen = np.array(call_each("FPDFText_IsHyphen", self._handle, hyphens.tolist())) == 1
+        codes[controls[is_unmapped]] = codes[hyphens[~is_hyphen]] = 0
+        return codes
+
+    @cached_property
+    def _tokens(self) -> Integers:
+        return np.cumsum(np.isin(self._codes, WHITE_SPACE))
+
+    @cached_property
+    def _slots(self) -> Boxes:
+        return self._mapped(fetch_records("FPDFText_GetLooseCharBox", np.float32, 4, self._handle, range(self.length)))
+
+    def _mapped(self, boxes: Boxes) -> Boxes:
+        """Quicker than `map_boxes`, as pages only turn by quarters."""
+        corners = (boxes.reshape(-1, 2) @ self._to_pixels[:2, :2].T + self._to_pixels[:2, 2]).reshape(-1, 4)
+        return np.hstack([np.minimum(corners[:, :2], corners[:, 2:]), np.maximum(corners[:, :2], corners[:, 2:])])
+
+    def _axes(self, indices: list[int]) -> tuple[Lengths, Lengths]:
+        """The direction and the size of each of these characters."""
+        matrices = fetch_records("FPDFText_GetMatrix", np.float32, 6, self._handle, indices)
+        sizes = np.array(call_each("FPDFText_GetFontSize", self._handle, indices)).reshape(-1, 1)
+        along, up = (sizes * axis @ self._to_pixels[:2, :2].T for axis in (matrices[:, :2], matrices[:, 2:4]))
+        directions = along / np.hypot(*along.T).clip(1e-9)[:, None]
+        return directions, np.abs(directions[:, 0] * up[:, 1] - directions[:, 1] * up[:, 0]).clip(1e-3)
+
+
+def _fonts(owners: list[int]) -> tuple[NDArray[np.object_], Integers]:
+    """The names of the fonts, and which of them each text object has."""
+    fonts, font_of = np.unique(np.array(call_each("FPDFTextObj_GetFont", owners), np.int64), return_inverse=True)
+    buffers = [ctypes.create_string_buffer(LONGEST_FONT_NAME) for _ in fonts]
+    call_each("FPDFFont_GetBaseFontName", fonts.tolist(), map(ctypes.addressof, buffers), LONGEST_FONT_NAME)
+    return np.array([buffer.value.decode("latin-1") for buffer in buffers], object), font_of
+
+
+def _credible_sizes(sizes: Lengths, boxes: Boxes, fonts: Integers) -> Lengths:
+    """A Type 3 font has a scale of its own, which PDFium does not tell."""
+    largest = np.zeros(fonts.max(initial=0) + 1)
+    np.maximum.at(largest, fonts, np.maximum(widths(boxes), heights(boxes)) / sizes)
+    is_credible = ((CREDIBLE_GLYPH[0] < largest) & (largest < CREDIBLE_GLYPH[1])) | (largest == 0)
+    return sizes * np.where(is_credible, 1, largest / USUAL_GLYPH)[fonts]
+
+
+def _with_whole_ligatures(glyphs: Glyphs) -> Glyphs:
+    """PDFium gives each character of a ligature, and each half of a surrogate pair, the box of the whole."""
+    is_part: Flags = np.zeros(len(glyphs), bool)
+    is_part[1:] = (glyphs.boxes[1:] == glyphs.boxes[:-1]).all(axis=1) & (glyphs.owners[1:] == glyphs.owners[:-1])
+    for index in np.flatnonzero(is_part)[::-1]:
+        glyphs.texts[index - 1] += glyphs.texts[index]
+    return glyphs[~is_part] if is_part.any() else glyphs
