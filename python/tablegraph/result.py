@@ -55,8 +55,8 @@ class Table(tablegraph_data.table.Table):
 
         document = getattr(self, "_document", None) or Document([self])
         found = find_numbers(self, replace(document, decimal=checked_decimal(decimal)) if decimal else document)
-        if message := undecided_figures(found.undecided):
-            warnings.warn(f'{message} decimal="." or decimal="," settles it.', stacklevel=2)
+        if message := undecided_figures(found.undecided, 'decimal="." or decimal=","'):
+            warnings.warn(message, stacklevel=2)
         return table_to_dataframe(self, value_rows(self, found))
 
     def _repr_html_(self) -> str:

@@ -67,10 +67,16 @@ def test_doubts_are_told_where_the_file_cannot_show_them(capsys):
     assert export("label.json -o a.xlsx") == 0
     unsure, undecided = capsys.readouterr().err.splitlines()
     assert unsure == "label.json: 1 cell is unsure: '17' (page 1, row 2, column 1)."
-    assert "1,659 stays text" in undecided and "--decimal" in undecided
+    assert "'1,659' stays text" in undecided and "--decimal" in undecided
     assert export("label.json -o a.xlsx --decimal ,") == export("label.json -o a.json") == 0
     assert capsys.readouterr().err.splitlines() == [unsure]
     assert openpyxl.load_workbook("a.xlsx").active["A1"].value == 1.659
+
+
+def test_a_marked_figure_that_a_sum_would_miss_is_told(capsys):
+    label(*({"row": row, "col": 0, "text": text} for row, text in enumerate(["12", "310⁴", "n/a", "7", "8"])))
+    assert export("label.json -o a.xlsx") == 0
+    assert capsys.readouterr().err.startswith("label.json: '310⁴' stays text in a column of numbers")
 
 
 def test_a_label_may_leave_its_text_to_its_words():

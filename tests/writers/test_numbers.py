@@ -158,7 +158,7 @@ def test_xlsx_parquet_and_pandas_agree():
 
 def test_pandas_warns_where_nothing_tells():
     (table,) = finished_tables(Document([table_of("1,659", "2,000")]), False)
-    with pytest.warns(UserWarning, match="2 figures such as 1,659 stay text"):
+    with pytest.warns(UserWarning, match="2 figures such as '1,659' stay text"):
         assert table.to_pandas(numbers=True)["A"].tolist() == ["1,659", "2,000"]
     assert table.to_pandas(numbers=True, decimal=".")["A"].dtype == "int64"
     assert table.to_pandas(numbers=True, decimal=",")["A"].tolist() == [1.659, 2]

@@ -15,7 +15,7 @@ from tablegraph.batch.files import OutputFiles, printing, require_writable
 from tablegraph.batch.folder import ResultFolder
 from tablegraph.batch.inputs import Input
 from tablegraph.writers.document import Document
-from tablegraph.writers.doubts import undecided_figures, unsure_cells
+from tablegraph.writers.doubts import stray_texts, undecided_figures, unsure_cells
 from tablegraph.writers.formats import write_stacked, write_tables
 from tablegraph.writers.grid import with_spans_filled
 from tablegraph.writers.spool import Spool
@@ -90,11 +90,17 @@ class Saver:
                 yield item, document
 
     def _tell_doubts(self, document: Document) -> None:
-        if message := unsure_cells(document):
-            logger.warning("%s: %s", document.name, message)
+        messages = [unsure_cells(document)]
         if self._destination.format in _FORMATS_WITH_NUMBERS:
             from tablegraph.writers.numbers import find_numbers  # only these formats should pay for Babel
 
-            cells = (cell for table in document.tables for cell in find_numbers(table, document).undecided)
-            if message := undecided_figures(cells):
-                logger.warning("%s: %s --decimal . or --decimal , settles it.", document.name, message)
+            undecided, strays = [], []
+            for table in document.tables:
+                numbers = find_numbers(table, document)
+                undecided += numbers.undecided
+                strays += numbers.strays
+            messages.append(undecided_figures(undecided, "--decimal . or --decimal ,"))
+            if self._destination.format == "xlsx":  # Parquet makes such a column text, and says so
+                messages.append(stray_texts(strays))
+        for message in filter(None, messages):
+            logger.warning("%s: %s", document.name, message)

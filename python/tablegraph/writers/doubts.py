@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from tablegraph.writers.document import Document
 from tablegraph.writers.grid import is_unsure
 from tablegraph_data.table import Cell, Table
@@ -27,16 +25,24 @@ def unsure_cells(document: Document) -> str | None:
     return f"{count} unsure{', such as' if len(found) > MOST_NAMED else ':'} {named}."
 
 
-def undecided_figures(cells: Iterable[Cell]) -> str | None:
-    """The caller adds the remedy."""
-    texts = [cell.text for cell in cells]
-    if not texts:
-        return None
-    subject = f"{texts[0]} stays" if len(texts) == 1 else f"{len(texts):,} figures such as {texts[0]} stay"
-    return f"{subject} text, as nothing tells whether the decimal mark is a point or a comma."
+def undecided_figures(cells: list[Cell], remedy: str) -> str | None:
+    cause = "nothing tells whether the decimal mark is a point or a comma"
+    return f"{_stay_text(cells, 'figures')}, as {cause}. {remedy} settles it." if cells else None
+
+
+def stray_texts(cells: list[Cell]) -> str | None:
+    return f"{_stay_text(cells, 'cells')} in a column of numbers, which a sum will not count." if cells else None
+
+
+def _stay_text(cells: list[Cell], plural: str) -> str:
+    first = _quoted(cells[0])
+    return f"{first} stays text" if len(cells) == 1 else f"{len(cells):,} {plural} such as {first} stay text"
+
+
+def _quoted(cell: Cell) -> str:
+    return repr(cell.text if len(cell.text) <= _LONGEST_QUOTE else cell.text[: _LONGEST_QUOTE - 1] + "…")
 
 
 def _place(cell: Cell, table: Table, number: int, table_count: int) -> str:
-    text = cell.text if len(cell.text) <= _LONGEST_QUOTE else cell.text[: _LONGEST_QUOTE - 1] + "…"
     which = f"table {number}, " if table_count > 1 else ""
-    return f"{text!r} (page {cell.page or table.page}, {which}row {cell.row + 1}, column {cell.col + 1})"
+    return f"{_quoted(cell)} (page {cell.page or table.page}, {which}row {cell.row + 1}, column {cell.col + 1})"

@@ -32,6 +32,7 @@ _BRACKETED = re.compile(r"\([0-9.,]+\)")
 class Numbers:
     by_slot: dict[Slot, Number] = field(default_factory=dict)
     undecided: list[Cell] = field(default_factory=list)  # figures whose decimal mark nothing tells; they stay text
+    strays: list[Cell] = field(default_factory=list)  # other text with digits, such as 310⁴, in a column of numbers
 
 
 def find_numbers(table: Table, document: Document) -> Numbers:
@@ -53,6 +54,7 @@ def find_numbers(table: Table, document: Document) -> Numbers:
             numbers.undecided.append(cell)
         else:
             numbers.by_slot[cell.row, cell.col] = next(iter(figure.readings.values()))
+    numbers.strays = _strays(table, numbers)
     return numbers
 
 
@@ -84,6 +86,14 @@ def _scopes(in_column: Votes, in_table: Votes, document: Document) -> Iterator[V
 def _document_votes(document: Document) -> Votes:
     votes: Votes = sum((table_votes(table, figures_of(table)) for table in document.tables), Counter())
     return sum(map(text_votes, document.running_text()), votes) if votes.total() < FEWEST_VOTES else votes
+
+
+def _strays(table: Table, numbers: Numbers) -> list[Cell]:
+    figures = numbers.by_slot.keys() | {(cell.row, cell.col) for cell in numbers.undecided}
+    body = (cell for cell in table.cells if not cell.header and not stands_for_nothing(cell.text))
+    texts = [cell for cell in body if (cell.row, cell.col) not in figures]
+    mostly_figures = Counter(col for _, col in figures) - Counter(cell.col for cell in texts)
+    return [cell for cell in texts if cell.col in mostly_figures and re.search("[0-9]", cell.text)]
 
 
 def _names_in_digits(table: Table) -> set[Slot]:

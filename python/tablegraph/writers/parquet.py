@@ -33,11 +33,11 @@ def write_parquet(documents: Iterable[Document], file: IO[bytes]) -> None:
             values = block.records(value_rows(block.table, find_numbers(block.table, block.document)))
             spool.append((block.records(text_rows(block.table)), values))
             for name in block.names:
-                kinds[name].update(type(row[name]) for row in values if _is_filled(row[name]))
-            for row in values:
-                for name in block.names:
-                    if name not in first_texts and isinstance(row[name], str) and _is_filled(row[name]):
-                        first_texts[name] = f"{row[name]!r} in {row['file']}, page {row['page']}"
+                filled = [row for row in values if _is_filled(row[name])]
+                kinds[name].update(type(row[name]) for row in filled)
+                if kinds[name][str] and name not in first_texts:
+                    first = next(row for row in filled if isinstance(row[name], str))
+                    first_texts[name] = f"{first[name]!r} in {first['file']}, page {first['page']}"
 
         types = dict(zip(ORIGIN_COLUMNS, (pa.string(), pa.int64(), pa.int64()), strict=True))
         for name, counts in kinds.items():
