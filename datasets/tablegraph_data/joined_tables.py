@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import accumulate
 
-from tablegraph_data.cropping import content_box
-from tablegraph_data.table import Box, Table
+from tablegraph_data.table import Table
 
 
 def part_on_page(table: Table, page: int) -> Table:
@@ -33,10 +32,3 @@ def part_on_page(table: Table, page: int) -> Table:
     if page == table.page:
         return replace(table, cells=cells, words=words)
     return Table(cells, words, page, confidence=table.confidence)
-
-
-def continued_region(table: Table, page: int) -> list[Box]:
-    """Where a table goes on, on a later page. Joining drops a repeated header, so this starts at the page's top."""
-    if (box := content_box(part_on_page(table, page))) is None:
-        return []
-    return [(box[0], 0.0, box[2], box[3])]

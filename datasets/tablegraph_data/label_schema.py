@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, NotRequired
 
-from pydantic import BeforeValidator, Field, TypeAdapter
+from pydantic import BeforeValidator, Field, OnErrorOmit, TypeAdapter
 from typing_extensions import TypedDict
 
+from tablegraph_data.joined_tables import part_on_page
 from tablegraph_data.json_files import load_json, read_label_bytes, validate
 from tablegraph_data.problems import require_version, unusable
 from tablegraph_data.table import LABEL_VERSION, Box, Cell, Table, Word
@@ -47,9 +48,10 @@ class _Table(TypedDict):
     words: NotRequired[list[_Word]]
     page: NotRequired[PageNumber]
     box: NotRequired[Box]
-    caption: NotRequired[Text]
-    notes: NotRequired[Text]
-    confidence: NotRequired[float]
+    # Other programs use these names in their own ways, and nothing that is trained depends on them.
+    caption: NotRequired[OnErrorOmit[Text]]
+    notes: NotRequired[OnErrorOmit[Text]]
+    confidence: NotRequired[OnErrorOmit[float]]
     caption_box: NotRequired[Box]
     notes_box: NotRequired[Box]
 
@@ -67,11 +69,12 @@ class _File(TypedDict):
     version: NotRequired[Annotated[int, Field(ge=1)]]
     tables: list[Any]
     tolerated: NotRequired[list[Annotated[_Tolerated, BeforeValidator(_as_tolerated)]]]
-    pages: NotRequired[list[PageNumber]]
+    pages: NotRequired[OnErrorOmit[list[PageNumber]]]  # other programs give a count
 
 
 _FILE = TypeAdapter(_File)
 _TABLE = TypeAdapter(_Table)
+_HARMLESS_TO_LOSE = ("caption", "notes")  # so a label may have a "note" of its own
 
 
 @dataclass(frozen=True)
@@ -83,12 +86,21 @@ class LabelFile:
     tolerated: list[tuple[int, Box]]  # each with its page
     pages: list[int] | None  # those of which it lists every table, if it says
     is_result: bool  # written by extraction, and perhaps corrected since
+    _joined: dict[int, Table] = field(default_factory=dict)  # kept, or each of their pages would validate them again
 
     def origin_of(self, number: int) -> str:
         return f"{self.origin}, table {number + 1}" if len(self.entries) > 1 else self.origin
 
     def table(self, number: int) -> Table:
         return _parse_table(self.entries[number], self.origin_of(number))
+
+    def table_on_page(self, number: int, page: int | None = None) -> Table:
+        """Of a joined table, the part on `page`, or else on its first page."""
+        table = self._joined.get(number) or self.table(number)
+        part = part_on_page(table, page or table.page)
+        if part is not table:
+            self._joined[number] = table
+        return part
 
     def tables(self) -> list[Table]:
         return [self.table(number) for number in range(len(self.entries))]
@@ -132,11 +144,11 @@ def _parse_table(entry: Any, origin: str) -> Table:
     return Table(**members)
 
 
-def _refuse_misspelt_keys(entries: Iterable[dict[str, Any]], known: Iterable[str], origin: str, field: str) -> None:
+def _refuse_misspelt_keys(entries: Iterable[dict[str, Any]], known: Iterable[str], origin: str, place: str) -> None:
     """Other programs' keys are ignored, but ignoring `col_span` would silently lose a span."""
     for key in sorted(set().union(*entries).difference(known)):
-        for meant in difflib.get_close_matches(key, known, n=1, cutoff=0.75):
+        for meant in set(difflib.get_close_matches(key, known, n=1, cutoff=0.75)).difference(_HARMLESS_TO_LOSE):
             is_respelt = "".join(filter(str.isalpha, key)) == meant
             for number, entry in enumerate(entries):
                 if key in entry and (is_respelt or meant not in entry):
-                    raise unusable(origin, f"{field}[{number}]", f"the key {meant!r}", repr(key), "Correct its name.")
+                    raise unusable(origin, f"{place}[{number}]", f"the key {meant!r}", repr(key), "Correct its name.")

@@ -92,6 +92,16 @@ def test_ties_records_are_scored_by_category_also_from_shards_and_no_cache_is_le
     assert not cache.exists()
 
 
+def test_a_report_replaces_only_an_untouched_report(data, capsys):
+    page = data.parent / "index.html"
+    assert [evaluate(capsys, data, "--count", count, "--report", page)[0] for count in (1, 2)] == [0, 0]
+    assert "swapped" in page.read_text()
+    page.write_text("my own page")
+    status, scores, messages = evaluate(capsys, data, "--report", page)
+    assert (status, scores, page.read_text()) == (2, None, "my own page")
+    assert "--report" in messages
+
+
 def test_each_run_names_a_new_page(data, capsys):
     messages = [evaluate(capsys, data, "--count", 1)[2] for _ in range(2)]
     pages = list(data.parent.glob("*.html"))

@@ -1,5 +1,6 @@
 """A thousand damaged files: each is refused with a message, or read as exactly what it says."""
 
+import contextlib
 import json
 import random
 
@@ -8,10 +9,12 @@ import pytest
 
 from labelled_samples import (
     append_pubtabnet,
+    page_of,
     random_example,
     structure,
     ties_features,
     write_labelled,
+    write_page,
     write_records,
     write_voc,
 )
@@ -20,8 +23,8 @@ from tablegraph_data.errors import InputError
 from tablegraph_data.loaded import Loaded
 from tablegraph_data.problems import Problem
 from tablegraph_data.records.shards import write_shards
-from tablegraph_data.sources import open_source
-from tablegraph_data.table import box_array
+from tablegraph_data.sources import open_pages, open_source
+from tablegraph_data.table import Table, box_array
 
 pytestmark = [pytest.mark.usefixtures("own_cache"), pytest.mark.filterwarnings("error::RuntimeWarning")]
 EXAMPLES = [random_example(seed, rows=3, columns=3) for seed in (1, 2)]
@@ -152,3 +155,18 @@ def test_150_damaged_files_of_public_layouts(tmp_path, kind):
     mutations = [damaged] if kind == "voc" else [damaged, with_odd_value]
     found = [found for _, found in mutants(write(tmp_path, "train", "a", EXAMPLES[0]), 75, *mutations)]
     assert sum(None in outcome for outcome in found) > 37
+
+
+def test_200_damaged_page_labels(tmp_path):
+    page = page_of(random_example(1, rows=3, columns=3), random_example(2, rows=3, columns=3))
+    result, other = page.tables
+    result.caption_box, result.cells[0].confidence, result.cells[-1].page = (40, 2, 90, 12), 0.9, 1
+    page.tables, page.tolerated = [result, Table(box=other.box)], [(0, 380, 100, 400)]
+    usable = 0
+    for _ in mutants(write_page(tmp_path, "a", page), 200, damaged, with_odd_value, with_odd_value):
+        with contextlib.suppress(InputError):
+            found = open_pages(tmp_path)[0]
+            corners = np.array([*(table.box for table in found.tables), *found.tolerated]).reshape(-1, 2, 2)
+            assert ((corners >= 0) & (corners <= 400)).all() and (corners[:, 0] <= corners[:, 1]).all()
+            usable += 1
+    assert 20 < usable < 150

@@ -70,7 +70,7 @@ def drop_covered_cells(table: Table, origin: str) -> list[Problem]:
 
 
 def drop_later_pages(table: Table, origin: str) -> list[Problem]:
-    """A joined result ends in rows that its page does not show: extracted ones, with neither box nor words."""
+    """Release 0.2.0 gave the rows that it joined from later pages neither a page, nor boxes, nor words."""
     used = {word.cell for word in table.words}
     if not table.words or not used <= {None, *range(len(table.cells))}:
         return []
@@ -84,7 +84,7 @@ def drop_later_pages(table: Table, origin: str) -> list[Problem]:
         return []
     found = f"rows {end} to {table.shape[0] - 1} without boxes or words"
     _drop_cells(table, {number for number, cell in enumerate(table.cells) if cell.row >= end})
-    remedy = "They seem to be from later pages, and are left out. To label those too, extract without --join."
+    remedy = "They seem to be from later pages, and are left out. To label those too, extract the file again."
     return [Problem(origin, "cells", f"the rows of page {table.page}", found, remedy, repaired=True)]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -9,11 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from tablegraph_data.checks.pages import check_page
-from tablegraph_data.cropping import move_boxes
+from tablegraph_data.cropping import content_box, move_boxes
 from tablegraph_data.errors import InputError
 from tablegraph_data.geometry import areas
 from tablegraph_data.images import count_pages
-from tablegraph_data.joined_tables import continued_region, part_on_page
 from tablegraph_data.label_schema import LabelFile, read_label_file
 from tablegraph_data.loaded import Loaded
 from tablegraph_data.problems import unusable
@@ -33,6 +33,9 @@ SAMPLED_FILES = 20  # tell a folder of pages from one of cropped tables
 
 _PAGED_SUFFIXES = (".pdf", ".tif", ".tiff")
 
+# For each page, the places of its tables in the label, and whether each goes on from an earlier page.
+TablesOfPage = dict[int, list[tuple[int, bool]]]
+
 
 class LabelledPages(LabelledPart):
     """Each page of which the label lists every table is an example."""
@@ -42,7 +45,8 @@ class LabelledPages(LabelledPart):
 
     def load(self, number: int) -> Loaded[PageExample]:
         path, picture, number, count = self._locate(number)
-        label, pages = _paged_label(path, picture, stamp(path))
+        label, tables_of_page = _paged_label(path, picture, stamp(path))
+        pages = list(tables_of_page)
         if not _has_pages(picture) and pages != [1]:
             raise unusable(path, "page", "1", str(max(pages, default="none")), f"{picture.name} has one page.")
         if len(pages) != count:
@@ -51,13 +55,13 @@ class LabelledPages(LabelledPart):
         origin = f"{path}, page {page}" if count > 1 else str(path)
         example = PageExample(read_page(picture, page, origin), [], [], origin)
         example.tolerated += [box for own_page, box in label.tolerated if own_page == page]
-        for position, entry in enumerate(label.entries):
-            if page in pages_of(entry):
-                table = label.table(position)
-                if table.page == page:
-                    example.tables.append(part_on_page(table, page))
-                else:
-                    example.tolerated += continued_region(table, page)
+        for position, is_continued in tables_of_page[page]:
+            table = label.table_on_page(position, page if is_continued else None)
+            if not is_continued:
+                example.tables.append(table)
+            elif box := content_box(table):
+                # Joining drops a repeated header, so where the table starts on this page is not known.
+                example.tolerated.append((box[0], 0.0, box[2], box[3]))
         if is_pdf(picture):
             example.tolerated = [points_to_pixels(*box) for box in example.tolerated]
             for table in example.tables:
@@ -86,14 +90,18 @@ def _is_cropped_table(path: Path, picture: Path) -> bool:
     return bool(areas(np.array(tables[0].box)) > CROPPED_TABLE_SHARE * image.size)
 
 
-def _labelled_pages(label: LabelFile, picture: Path) -> list[int]:
+def _labelled_pages(label: LabelFile, picture: Path) -> TablesOfPage:
     """Extraction reads every page, but whoever writes a label may have looked at a few."""
-    named = {page for entry in label.entries for page in pages_of(entry)} | {page for page, _ in label.tolerated}
+    tables: TablesOfPage = defaultdict(list)
+    for position, entry in enumerate(label.entries):
+        for part, page in enumerate(pages_of(entry)):
+            tables[page].append((position, part > 0))
+    named = {*tables, *(page for page, _ in label.tolerated)}
     if label.pages is not None:
         named.update(label.pages)
     elif not named or (label.is_result and not any(map(_continues_on_unknown_pages, label.entries))):
         named.update(range(1, _page_count(picture) + 1))
-    return sorted(named)
+    return {page: tables[page] for page in sorted(named)}
 
 
 def _continues_on_unknown_pages(entry: object) -> bool:
@@ -120,6 +128,6 @@ def _page_count(picture: Path) -> int:
 
 
 @lru_cache(maxsize=1)  # the pages of a long document come one after another
-def _paged_label(path: Path, picture: Path, version: object) -> tuple[LabelFile, list[int]]:
+def _paged_label(path: Path, picture: Path, version: object) -> tuple[LabelFile, TablesOfPage]:
     label = read_label_file(path)
     return label, _labelled_pages(label, picture)

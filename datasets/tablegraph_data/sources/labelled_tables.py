@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tablegraph_data.checks import checked
 from tablegraph_data.cropping import crop_to_table, move_boxes
-from tablegraph_data.joined_tables import part_on_page
 from tablegraph_data.json_files import read_label_bytes
 from tablegraph_data.label_schema import LabelFile, read_label_file
 from tablegraph_data.loaded import Loaded
@@ -46,8 +45,7 @@ class LabelledTables(LabelledPart):
             raise unusable(path, "tables", f"{count} tables", str(len(places)), CHANGED)
         position, later_page = places[number]
         origin = label.origin_of(position) + (f", page {later_page}" if later_page else "")
-        table = label.table(position)
-        table = part_on_page(table, later_page or table.page)
+        table = label.table_on_page(position, later_page)
         is_shared = count > 1 or len(label.entries) > 1
         image = _shared_page(picture, table.page, origin) if is_shared else read_page(picture, table.page, origin)
         if is_pdf(picture):

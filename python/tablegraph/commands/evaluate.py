@@ -11,11 +11,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tablegraph_data.atomic import write_atomically
 from tablegraph_data.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from tablegraph import Extractor
+    from tablegraph.batch.files import OutputFiles
     from tablegraph.evaluation.pages import PageScoreboard
     from tablegraph.evaluation.scoring import Scoreboard
     from tablegraph.models import Model
@@ -58,26 +58,27 @@ def run(args: argparse.Namespace) -> int:
     _check_arguments(args)
 
     from tablegraph import Extractor
+    from tablegraph.batch.files import OutputFiles, printing
     from tablegraph.evaluation.worst_page import worst_page
+    from tablegraph.machine import one_blas_thread
     from tablegraph.models import open_models
     from tablegraph_data.cache import no_new_cache
 
+    files = OutputFiles()
+    if args.report:
+        files.claim(args.report, "--report")
     task, extractor = _task(args, open_models(args.model)), Extractor(args.model)
     skipped: Counter[str] = Counter()
-    with no_new_cache():
+    with no_new_cache(), one_blas_thread():
         examples, pages = _synthetic(args, task) if args.data == "synthetic" else _stored(args, task, skipped)
         table_scores, page_scores = _score_tables(examples, extractor, args.ocr), _score_pages(pages, extractor)
     if not table_scores.tables and not page_scores.counts:
         unit = "page" if task == "pages" else "table"
         raise InputError(f"{args.data} has no usable {unit}.\n`tablegraph check {args.data}` lists its problems.")
 
-    summary: dict[str, object] = {**table_scores.summary()} if table_scores.tables else {}
-    if categories := table_scores.by_category():
-        summary["categories"] = categories
-    if page_scores.counts:
-        summary |= page_scores.summary()
-    print(json.dumps(summary | {"skipped": skipped.total()}), flush=True)
-    _write_report(args.report, worst_page(table_scores, page_scores).encode(errors="replace"))
+    with printing() as output:
+        output.write(json.dumps(_summary(table_scores, page_scores) | {"skipped": skipped.total()}).encode() + b"\n")
+    _write_report(worst_page(table_scores, page_scores).encode(errors="replace"), args.report, files)
     return 1 if skipped else 0
 
 
@@ -92,10 +93,8 @@ def _check_arguments(args: argparse.Namespace) -> None:
         raise UsageError("--set changes a config's settings; name that config with --config.")
     if not 0 <= (args.seed or 0) < SEED_LIMIT:
         raise UsageError(f"--seed is {args.seed}; give 0 to {SEED_LIMIT - 1}, as training uses higher seeds.")
-    if args.report and (args.report.suffix.lower() not in (".html", ".htm") or args.report.is_dir()):
+    if args.report and args.report.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--report is {args.report}; give the name of a file that ends in .html.")
-    if args.report:
-        args.report.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _task(args: argparse.Namespace, models: dict[str, Model]) -> str | None:
@@ -172,11 +171,19 @@ def _extracted(extractor: Extractor, example: Example | PageExample, *, cropped:
         return []
 
 
-def _write_report(path: Path | None, page: bytes) -> None:
+def _summary(tables: Scoreboard, pages: PageScoreboard) -> dict[str, object]:
+    summary: dict[str, object] = {**tables.summary()} if tables.tables else {}
+    if categories := tables.by_category():
+        summary["categories"] = categories
+    return summary | pages.summary() if pages.counts else summary
+
+
+def _write_report(page: bytes, path: Path | None, files: OutputFiles) -> None:
     if path is None:
-        with tempfile.NamedTemporaryFile(prefix="tablegraph-worst-", suffix=".html", delete=False) as file:
-            file.write(page)
-        path = Path(file.name)
+        with tempfile.NamedTemporaryFile(prefix="tablegraph-worst-", suffix=".html", delete=False) as temporary:
+            temporary.write(page)
+        path = Path(temporary.name)
     else:
-        write_atomically(path, page)
+        with files.writing(path) as file:
+            file.write(page)
     logger.info("The worst results: %s", path)
