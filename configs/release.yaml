@@ -1,27 +1,36 @@
-# The shipped model's recipe: the generator mixed with public tables, which go under data/.
+# The shipped model's recipe: release 0.2.0's model, trained on with the generator and public tables.
 #   python train.py --config configs/release.yaml
-# About an hour on two CPU cores. docs/model-card.md names the data, the runs behind the shipped file, and its scores.
+# About half an hour on two CPU cores. docs/models/structure.md says how to fill data/ and runs/0.2.0, and has the scores.
 run_dir: runs/release
+init_from: runs/0.2.0
+seed: 7
 
 data:
   train:
-    - synthetic: 0.64
-    - {source: data/fintabnet, weight: 0.19, level_conventions: true}
-    - {source: data/unlv, weight: 0.1, level_conventions: true}
-    - {source: data/tucd, weight: 0.07, level_conventions: true}
+    - synthetic: 0.66
+    - {source: data/fintabnet, weight: 0.14, level_conventions: true}
+    - {source: data/unlv, weight: 0.08, level_conventions: true}
+    - {source: data/tucd, weight: 0.04, level_conventions: true}
+    - {source: data/pages/ctdar, weight: 0.04, level_conventions: true}
+    - {source: data/pages/pod, weight: 0.04, level_conventions: true}
   validation: [synthetic]
 
 generator:
   corpus: [data/corpus]
 
 model:
+  feature_version: 2
   width: 96
   pair_width: 24
   stages: 3
 
 training:
-  max_steps: 10000
-  learning_rate: 0.003
-  decay_share: 0.6
-  max_words: 160
-  validation_steps: 4000
+  max_steps: 3800
+  max_minutes: 70
+  learning_rate: 0.0012
+  decay_share: 0.85
+  max_words: 192
+  batch_words: 1200
+  validation_steps: 10000  # past the end, so that the last weights are kept
+  threads: 1
+  loaders: 1

@@ -1,4 +1,4 @@
-"""The tables of everyday paperwork: invoices, statements, lab reports, bookings and dense listings."""
+"""The tables of everyday paperwork: invoices, statements, bills, lab reports, bookings and dense listings."""
 
 from __future__ import annotations
 
@@ -80,14 +80,21 @@ def invoice(dice: Dice) -> Draft:
     ]
     draft, columns = _headed(writer, fields)
     sections = dice.chance(0.15)
-    title_col = dice.pick((0, columns.index(descriptions)))
+    description_col, extra_share = columns.index(descriptions), dice.pick((0, 0, 0, 0.5))
+    title_col = dice.pick((0, description_col))
     for _ in range(dice.between(2, 3) if sections else 1):
         if sections:
             _add_title(draft, writer.label(dice.between(1, 4)), title_col)
         for _ in range(dice.pick((1, 2, 3) if sections else (1, 1, 2, 2, 3, 3, 4, 5, 7))):
+            if extra_share:
+                draft.group_starts.add(draft.rows)
             draft.add_row([column() for column in columns])
+            if dice.chance(extra_share):  # a discount or a surcharge has an amount, and so a row, of its own
+                texts = [""] * draft.cols
+                texts[description_col], texts[-1] = writer.label(dice.between(1, 4)), dice.pick(("", "-")) + prices()
+                draft.add_row(texts)
     draft.rows += dice.pick((0, 0, 0, 0, 1, 2, 5))  # left blank
-    _add_sums(draft, writer, prices, columns.index(descriptions))
+    _add_sums(draft, writer, prices, description_col)
     return draft
 
 
@@ -151,6 +158,26 @@ def statement(dice: Dice) -> Draft:
     if dice.chance(0.4):
         draft.totals.add(draft.rows)
         add_balance(dice.pick(("Closing balance", "Total", "Balance carried forward")))
+    return draft
+
+
+def bill(dice: Dice) -> Draft:
+    """Charges under titles, often with no header, as on a utility bill or a payslip."""
+    writer, prices = Writer(dice, vocabulary.GENERAL), Numbers(dice, 0.2).prices()
+    draft, labels, indent = Draft(dice.pick((2, 2, 3, 4))), writer.labels(), dice.between(0, 1)
+    if dice.chance(0.4):
+        draft.add_row([writer.head(2) for _ in range(draft.cols)])
+        draft.header_rows = 1
+    amounts = [*[writer.sparse(prices, dice.pick((0.5, 1)))] * (draft.cols - 2), prices]
+    has_totals = dice.chance(0.6)
+    for _ in range(dice.between(1, 4)):
+        title = writer.label(dice.between(1, 4))
+        draft.add_section(title)
+        for _ in range(dice.between(1, 4)):
+            draft.add_row([labels(), *(column() for column in amounts)], indent)
+        if has_totals:
+            draft.totals.add(draft.rows)
+            draft.add_row([f"Total {title}", *[""] * (draft.cols - 2), prices()])
     return draft
 
 

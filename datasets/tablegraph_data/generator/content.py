@@ -103,7 +103,7 @@ class _Composer:
         depth = min(dice.pick(self.recipe.header_depths), 1 if values < 2 else 2 if values < 4 else 4)
         if dice.chance(0.05):
             return
-        if dice.chance(0.04):
+        if dice.chance(0.05):
             draft.entries.append(Entry(0, 0, self.writer.head_case(self.writer.words(5)), colspan=draft.cols))
             draft.rows = 1
         top, last = draft.rows, draft.rows + depth - 1

@@ -69,6 +69,7 @@ class Look:
     major_rules: str = _usually("thin", "thin", "thin", "thin", "thick", "thick", "double")  # frame and header
     total_rules: str = _usually("", "", "full", "values")
     unit_under_rule: bool = _one_in(2)
+    open_sections: bool = _one_in(3)  # where only rows are ruled, no rule runs under a section's title
     open_sums: bool = _one_in(2)  # the rules leave out the blank corner beside an invoice's sums
     merges: bool = _usually(*[True] * 5, False)  # or else full rules run through blank slots beside a label
 

@@ -104,6 +104,11 @@ def stray(dice: Dice, words: list[Word]) -> list[Word]:
     return words
 
 
+def unread(dice: Dice, words: list[Word]) -> list[Word]:
+    """Ink that was found, but that nothing could read."""
+    return [Word("", word.box, word.cell) if dice.chance(0.06) else word for word in words]
+
+
 def textless(dice: Dice, words: list[Word]) -> list[Word]:
     return [Word("", word.box, word.cell) for word in words]
 
@@ -117,5 +122,6 @@ FAULTS: dict[Callable[[Dice, list[Word]], list[Word]], float] = {
     paragraphs: 0.08,
     misread: 0.4,
     stray: 0.15,
+    unread: 0.2,
     textless: 0.12,
 }

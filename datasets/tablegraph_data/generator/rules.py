@@ -88,6 +88,7 @@ class Backdrop:
             else:
                 starts_group = ruling.rows == "groups" and row in draft.group_starts and row > draft.header_rows
                 ruled = ruling.rows == "all" or starts_group or (row in draft.totals and look.total_rules == "full")
+                ruled = ruled and not (look.open_sections and not ruling.columns and row - 1 in draft.sections)
             if ruled:
                 is_open = look.open_stub and ruling.columns and not draft.group_starts and row > head
                 self._across(ys[row], xs[1 if is_open else 0], xs[-1])

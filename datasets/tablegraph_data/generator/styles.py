@@ -95,7 +95,15 @@ _RULED = (*[rules.GRID] * 8, rules.GROUP_GRID, rules.COLUMNS, rules.OPEN_GRID, r
 _SCREEN: Traits = {"font": ("sans", "sans", "sans", "wide"), "rule_shade": (120, 170, 200), "major_rules": ("thin",)}
 _BUSINESS: Traits = {
     "ruling": (*[rules.GRID] * 3, rules.COLUMNS, rules.GROUP_GRID, rules.OPEN_ROWS, rules.OPEN_ROWS, rules.BOXED_ROWS)
-    + (rules.HEAD_RULE, rules.HEAD_RULE, rules.BOOK_GROUPS, rules.BARE_BOOK, rules.NO_RULES, rules.NO_RULES),
+    + (
+        rules.HEAD_RULE,
+        rules.HEAD_RULE,
+        rules.BOOK_GROUPS,
+        rules.BOOK_GROUPS,
+        rules.BARE_BOOK,
+        rules.NO_RULES,
+        rules.NO_RULES,
+    ),
     "font": ("sans", "sans", "sans", "sans", "serif", "wide", "narrow", "mono"),
     "rule_shade": (0, 0, 120, 200, 228),
     "number_align": ("right", "right", "right", "right", "centre", "left"),
@@ -120,7 +128,7 @@ _BUSINESS: Traits = {
 _PAPER: Traits = {
     **dict.fromkeys(("head_fill", "stripe_fill", "body_fill", "column_fill"), (255,)),
     **dict.fromkeys(("turned_heads", "hyphenated_heads", "justified", "open_stub"), (False,)),
-    **dict.fromkeys(("turned_groups", "free_heads", "tight_heads"), (False,)),
+    **dict.fromkeys(("open_sections", "turned_groups", "free_heads", "tight_heads"), (False,)),
     **dict.fromkeys(("head_valign", "group_valign"), ("middle",)),
     **dict.fromkeys(("text_width", "head_width"), (40,)),
     "spanner_align": ("centre",),
@@ -166,12 +174,14 @@ STYLES = {
     "scientific": Style(
         FINDINGS,
         {
-            "ruling": (*[rules.BOOK] * 6, rules.BARE_BOOK, rules.BOOK_GROUPS, rules.ROWS, rules.GRID, rules.OPEN_ROWS),
+            "ruling": (*[rules.BOOK] * 6, *[rules.BOOK_GROUPS] * 2, rules.BARE_BOOK, rules.ROWS, rules.GRID)
+            + (rules.OPEN_ROWS,),
             "number_align": ("left", "left", "centre", "centre", "point"),
             "head_align": ("column", "column", "centre"),
             "spanner_align": ("centre", "centre", "left"),
             "head_valign": ("top", "top", "middle", "bottom"),
             "body_valign": ("top", "top", "top", "middle"),
+            "group_valign": ("top", "top", "middle"),
         },
     ),
     "statistics": Style(
@@ -255,6 +265,9 @@ STYLES = {
     ),
     "invoice": Style(business.invoice, _BUSINESS, takes_corpus=False),
     "statement": Style(business.statement, {**_BUSINESS, "row_gap": (0, 0.1, 0.3, 0.6, 1)}, takes_corpus=False),
+    "bill": Style(
+        business.bill, {**_BUSINESS, "row_gap": (0, 0.2, 0.5), "leader": ("", "", "", ".")}, takes_corpus=False
+    ),
     "lab_report": Style(
         business.lab_report,
         {**_BUSINESS, "row_gap": (0, 0.1, 0.3, 0.6), "number_align": ("left", "left", "right", "centre")},

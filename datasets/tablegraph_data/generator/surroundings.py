@@ -17,7 +17,7 @@ from tablegraph_data.generator.text import Writer
 from tablegraph_data.table import Image
 
 _LEAST_WIDTH = 14  # ems that text may take beside a narrower table
-_LEAST_VISIBLE = 0.4  # of a word's ink box, for a word that the crop cuts to be read
+_LEAST_VISIBLE = 0.25  # of a word's ink box, for a word that the crop cuts to be read
 
 
 class _Passage(NamedTuple):
@@ -106,8 +106,8 @@ _BELOW: _Kinds = {_notes: 7, _prose: 3, _footer: 1.5, _caption: 1, _heading: 0.7
 
 
 class _Compositor:
-    def __init__(self, dice: Dice, family: Family, em: int) -> None:
-        self.dice, self.family, self.em = dice, family, em
+    def __init__(self, dice: Dice, family: Family, em: int, is_close: bool) -> None:
+        self.dice, self.family, self.em, self.is_close = dice, family, em, is_close
         self.writer = Writer(dice, dice.pick((vocabulary.GOVERNMENT, vocabulary.FINANCE, vocabulary.SCIENCE)))
 
     def set(self, passage: _Passage, left: int, width: int) -> tuple[list[_Set], int]:
@@ -131,12 +131,12 @@ class _Compositor:
     def stack(self, kinds: _Kinds, left: int, width: int, edge: int, direction: int) -> list[_Set]:
         """One or two passages, going up (-1) or down (1) from the table's `edge`."""
         dice, words = self.dice, []
-        for _ in range(dice.pick((1, 1, 1, 2))):
+        for _ in range(1 if self.is_close else dice.pick((1, 1, 1, 2))):
             kind = dice.weighted(kinds)
             passage, height = self.set(kind(self.writer), left, width)
             # Only its wording, or the space around it, tells text at the margin from a row.
             gaps = (0.15, 0.3, 0.6, 1, 1.6) if kind in (_caption, _notes, _prose) else (0.5, 0.9, 1.4, 2.2)
-            edge += direction * round(dice.pick(gaps) * self.em)
+            edge += direction * round(dice.pick(gaps) * self.em * (0.4 if self.is_close else 1))
             words += [word._replace(y=word.y + edge - height * (direction < 0)) for word in passage]
             edge += direction * height
         return words
@@ -164,7 +164,8 @@ def _wrapped(text: str, face: Face, width: int) -> list[list[Stamp]]:
 
 def surround(dice: Dice, image: Image, table_box: tuple[int, int, int, int], family: Family, em: int) -> Surrounded:
     """`image`, grown to hold text outside `table_box`. `em` is the size of the table's type, in pixels."""
-    compositor, (left, top, right, bottom) = _Compositor(dice, family, em), table_box
+    cut = dice.between(em // 2, em) if dice.chance(0.3) else 0  # the crop runs through the outermost words
+    compositor, (left, top, right, bottom) = _Compositor(dice, family, em, is_close=cut > 0), table_box
     overhang = max(dice.pick((0, 0, 0, 2, 6)) * em, (_LEAST_WIDTH * em - right + left) // 2)
     start, width = left - dice.pick((0, overhang)), right - left + 2 * overhang
     sides = dice.weighted({"above": 4, "below": 2.5, "above below": 3, "left": 0.3, "right": 0.4})
@@ -173,10 +174,10 @@ def surround(dice: Dice, image: Image, table_box: tuple[int, int, int, int], fam
     if sides in ("left", "right"):
         gap, width = dice.between(em, 3 * em), dice.between(7, 14) * em
         words = compositor.column(right + gap if sides == "right" else left - gap - width, width, top, bottom)
-    return _printed(dice, image, words, em)
+    return _printed(image, words, em, cut)
 
 
-def _printed(dice: Dice, image: Image, words: list[_Set], em: int) -> Surrounded:
+def _printed(image: Image, words: list[_Set], em: int, cut: int) -> Surrounded:
     corners = np.array([(word.x, word.y) * 2 for word in words])
     ink = corners + [word.stamp[3:] for word in words]
     lines = corners + [(0, 0, word.stamp.width, word.face.height) for word in words]
@@ -186,7 +187,6 @@ def _printed(dice: Dice, image: Image, words: list[_Set], em: int) -> Surrounded
         pixels = np.ndarray((x1 - x0, y1 - y0), np.uint8, word.stamp.pixels).T
         np.minimum(page[y0:y1, x0:x1], pixels, out=page[y0:y1, x0:x1])
 
-    cut = dice.between(em // 2, em) if dice.chance(0.2) else 0  # the crop runs through the outermost words
     start, stop = np.minimum(low + cut, 0), np.maximum(high - cut, image.shape[::-1])
     page = page[start[1] - low[1] : stop[1] - low[1], start[0] - low[0] : stop[0] - low[0]]
     lines[:, 1] = np.minimum(ink[:, 1], lines[:, 1] + em // 10)

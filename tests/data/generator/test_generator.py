@@ -237,6 +237,7 @@ def test_fonts_come_from_the_configs_folders(tmp_path):
 
 
 def test_missing_fonts_name_the_extra(monkeypatch):
+    fonts.packaged_font.cache_clear()
     monkeypatch.setattr(fonts, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r"\.\[train\]"):
         generator()
