@@ -21,6 +21,7 @@ class Page:
     size: tuple[float, float]  # in the units of results: pixels, or points for a PDF
     is_pdf: bool = False
     text: TextLayer | None = None
+    is_typeset: bool = False  # a PDF page with text and no large picture, which lies exactly level
 
     @property
     def scale(self) -> float:

@@ -13,7 +13,7 @@ from tablegraph_data.table import Table
 Row = dict[int, str]  # the text of each filled cell, by its column
 
 MOST_HEADER_ROWS = 6
-FEWEST_SHARED_LABELS = 6
+FEWEST_SHARED_LABELS = 4
 SHORTEST_MISREAD_WORD = 6  # letters; one wrong letter in a shorter word makes another word
 USUALLY = 0.9  # of the rows
 

@@ -38,13 +38,15 @@ class PdfDocument:
             objects = PageObjects(page)
             objects.remove_watermarks()
             scale = _scale(page, objects)
-            is_scan = areas(objects.picture_boxes).sum() > LEAST_SCANNED_PART * page.size[0] * page.size[1]
-            if is_scan and objects.has_colour_picture():
+            pictured = areas(objects.picture_boxes).sum() / (page.size[0] * page.size[1])
+            if pictured > LEAST_SCANNED_PART and objects.has_colour_picture():
                 image = grey_without_seals(page.render(scale, colour=True))
             else:
                 image = page.render(scale)
             text = TextLayer(number, page, objects, scale, image, self._shapes) if objects.texts else None
-            return Page(number, image, page.size, is_pdf=True, text=text if text and text.length else None)
+            if text is None or not text.length:
+                return Page(number, image, page.size, is_pdf=True)
+            return Page(number, image, page.size, is_pdf=True, text=text, is_typeset=pictured < SMALLEST_PICTURE)
 
     def preview(self, number: int) -> tuple[Image, float]:
         with self._file.access(number):
