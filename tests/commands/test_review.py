@@ -6,18 +6,19 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from review_samples import result, write_result
+from review_samples import result, write_result, write_scan
 from tablegraph.cli import main
 
 
 def test_it_prints_a_loopback_address_that_works_and_stops_on_ctrl_c(tmp_path):
-    write_result(tmp_path / "sales.json", result())
+    write_scan(tmp_path / "scans/sub/sales.pdf")
+    assert main(["extract", str(tmp_path / "scans"), "-o", str(tmp_path / "out"), "--threads", "1"]) == 0
     program = (
         "import signal, sys, tablegraph.cli;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"  # which a job in the background lacks
         "sys.exit(tablegraph.cli.main())"
     )
-    command = [sys.executable, "-c", program, "review", tmp_path, "--no-browser"]
+    command = [sys.executable, "-c", program, "review", tmp_path / "out", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = server.stdout.readline().strip()
@@ -27,7 +28,7 @@ def test_it_prints_a_loopback_address_that_works_and_stops_on_ctrl_c(tmp_path):
             server.send_signal(signal.SIGINT)
         messages = server.stderr.read()
     assert server.returncode == 0
-    assert "--inputs" in messages and "token" not in messages
+    assert f"--inputs {tmp_path / 'scans'}\n" in messages and "token=" not in messages
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import argparse
 import logging
+import shlex
 import socket
 import threading
 import webbrowser
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tablegraph.options import BUILTIN_ENGINE, chosen_password
+from tablegraph.options import BUILTIN_ENGINE, DECIMAL_MARKS, chosen_password
 from tablegraph_data.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from tablegraph.review.folder import Folder
 
 _PORTS = range(65_536)
 
@@ -22,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER", help="scans and their results; corrections are saved here")
     add("--inputs", type=Path, metavar="DIR", help="the scans, if FOLDER has only their results")
+    add("--decimal", choices=DECIMAL_MARKS, metavar=".|,", help="for a spreadsheet (default: as the document shows)")
     add("--port", type=int, default=0, metavar="N", help="default: any free one")
     add("--no-browser", action="store_true", help="only print the address")
 
@@ -46,10 +52,9 @@ def run(args: argparse.Namespace) -> int:
     from tablegraph.review.server import create_app
 
     folder = Folder(args.folder, args.inputs)
-    if alone := sum(item.scan is None for item in folder.inputs.values()):
-        remedy = "To see their pages, name the folder that was extracted with --inputs."
-        logger.warning("%d of %d results have no scan beside them. %s", alone, len(folder.inputs), remedy)
-    app = create_app(folder, ScanReader(args.model, chosen_password(args.password), args.ocr_engine, args.language))
+    _warn_of_missing_scans(folder)
+    reader = ScanReader(args.model, chosen_password(args.password), args.ocr_engine, args.language)
+    app = create_app(folder, reader, args.decimal)
     guard = Guard(app)
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its line for each request would show the token
     try:
@@ -65,3 +70,16 @@ def run(args: argparse.Namespace) -> int:
             threading.Thread(target=webbrowser.open, args=[address + guard.launch_token], daemon=True).start()
         server.serve_forever()
     return 0
+
+
+def _warn_of_missing_scans(folder: Folder) -> None:
+    """The record of an extraction knows where they are, but only the user may open another folder to the server."""
+    from tablegraph.batch.record import Record
+
+    alone = [item.label for item in folder.inputs.values() if item.scan is None]
+    if not alone:
+        return
+    scan, depth = Record(alone[0].parent).input_of(alone[0].name), len(alone[0].relative_to(folder.root).parts)
+    place = shlex.quote(str(scan.parents[depth - 1])) if scan and depth <= len(scan.parents) else "SCANS"
+    remedy = f"To see their pages, start again with: --inputs {place}"
+    logger.warning("%d of %d inputs are results whose scan is elsewhere. %s", len(alone), len(folder.inputs), remedy)

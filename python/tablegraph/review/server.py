@@ -17,6 +17,7 @@ from tablegraph.review.folder import Folder
 from tablegraph.review.page import page_html
 from tablegraph.review.pictures import Picture
 from tablegraph.review.reader import ScanReader
+from tablegraph.writers.document import Document
 from tablegraph.writers.formats import write_tables
 from tablegraph_data.errors import InputError
 from tablegraph_data.json_files import MAX_LABEL_BYTES
@@ -43,12 +44,12 @@ class _Tables(BaseModel):
     revision: str = label_file.NO_FILE
 
 
-def create_app(folder: Folder, reader: ScanReader) -> Flask:
-    """The caller adds the `Guard`."""
+def create_app(folder: Folder, reader: ScanReader, decimal: str | None = None) -> Flask:
+    """`decimal` is the decimal mark for spreadsheets. The caller adds the `Guard`."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_LABEL_BYTES
     app.add_url_rule("/", "page", lambda: page_html("review"))
-    api = _Api(folder, reader)
+    api = _Api(folder, reader, decimal)
     for view in (api.inputs, api.summaries, api.open, api.picture, api.read, api.save, api.spreadsheet):
         app.post(f"/api/{view.__name__}")(view)
     for kind in (InputError, OSError, HTTPException):
@@ -59,8 +60,8 @@ def create_app(folder: Folder, reader: ScanReader) -> Flask:
 class _Api:
     """Each public method answers a POST to its name."""
 
-    def __init__(self, folder: Folder, reader: ScanReader) -> None:
-        self._folder, self._reader = folder, reader
+    def __init__(self, folder: Folder, reader: ScanReader, decimal: str | None) -> None:
+        self._folder, self._reader, self._decimal = folder, reader, decimal
 
     def inputs(self) -> Answer:
         self._folder.refresh()
@@ -102,7 +103,8 @@ class _Api:
     def spreadsheet(self) -> Response:
         sent, file = _body(_Tables), io.BytesIO()
         tables = [table for table in from_browser(sent.tables, sent.name).tables() if table.cells]
-        write_tables(tables, "xlsx", file)
+        scan = self._folder.find(sent.name).scan  # its running text may tell the decimal mark
+        write_tables(Document(tables, decimal=self._decimal, source=scan, password=self._reader.password), "xlsx", file)
         return Response(file.getvalue(), mimetype="application/octet-stream")
 
     def _summary(self, name: str) -> Answer:

@@ -80,8 +80,9 @@ watch(["input", "tables"], () => {
   byId("scan-panel").hidden = !opened.pages.length;
   byId("page").replaceChildren(...opened.pages.map((page) => element("option", { value: page }, `Page ${page}`)));
   const options = state.tables.map(({ page, cells }, index) => {
+    const place = opened.pages.length > 1 ? `, page ${page}` : "";
     const shape = `${lineCount(cells, ROWS)} × ${lineCount(cells, COLUMNS)}`;
-    return element("option", { value: index }, `Table ${index + 1} of ${state.tables.length}, page ${page}, ${shape}`);
+    return element("option", { value: index }, `Table ${index + 1} of ${state.tables.length}${place}, ${shape}`);
   });
   byId("table").replaceChildren(element("option", { value: -1, hidden: "" }, "No table"), ...options);
   byId("table").disabled = !options.length;

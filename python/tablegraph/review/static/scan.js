@@ -8,7 +8,8 @@ import { complain } from "./messages.js";
 import { state, watch } from "./state.js";
 
 const WORD_PIXELS = { least: 8, most: 20 }; // a smaller word cannot be read, so the pane scrolls instead
-const TABLE_MARGIN = 24; // pixels
+const TABLE_MARGIN = 16; // pixels
+const MOST_SHOWN_ABOVE = 100; // pixels, for the caption
 const ZOOM_STEP = 1.3;
 
 const scan = byId("scan");
@@ -49,7 +50,7 @@ function fitPicture() {
   if (!picture || zoomMode === "manual" || !scanPane.clientWidth) return;
   const whole = turned(picture.box);
   const box = state.table && tableBox(state.table, state.page);
-  const room = scanPane.offsetWidth - 2 * TABLE_MARGIN;
+  const room = scanPane.clientWidth - 2 * TABLE_MARGIN;
   if (zoomMode === "whole") return setZoom(Math.min(room / whole.width, (scanPane.clientHeight - 2) / whole.height));
   if (!box) return setZoom(room / whole.width);
   const { left, top, width, height } = turned(box);
@@ -59,13 +60,13 @@ function fitPicture() {
   const margin = (size, shown) => Math.max((shown - size * zoom) / 2, TABLE_MARGIN);
   scanPane.scrollTo(
     (left - whole.left) * zoom - margin(width, scanPane.clientWidth),
-    (top - whole.top) * zoom - Math.min(margin(height, scanPane.clientHeight), 4 * TABLE_MARGIN),
+    (top - whole.top) * zoom - Math.min(margin(height, scanPane.clientHeight), MOST_SHOWN_ABOVE),
   );
   revealChosenMark();
 }
 
 export function revealChosenMark() {
-  if (byId("chosen-mark").getAttribute("d")) reveal(scanPane, byId("chosen-mark"));
+  if (byId("chosen-mark").getAttribute("d")) reveal(scanPane, byId("chosen-mark"), TABLE_MARGIN);
 }
 
 function zoomBy(factor) {
