@@ -69,7 +69,7 @@ def main() -> None:
             }
             rows = [measure(page, name, act) for name, act in steps.items()]
     print_machine()
-    print_table(rows)
+    print_table("CPU time of each step", rows)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A PDF page with one table, and a result for it that depends on no model."""
 
 import json
+from dataclasses import replace
 
 import page_pictures
 from page_pictures import COLUMN_WIDTH, ROW_HEIGHT
@@ -42,6 +43,17 @@ def result(rows=ROWS, unsure=None):
                 x = end + LETTER_WIDTH
             confidence = (unsure or {}).get((row, col), 0.99)
             table.cells.append(Cell(row, col, text=text, header=row == 0, box=box, confidence=confidence))
+    return table
+
+
+def joined_result():
+    """The body of the table comes again on page 2, in the same place."""
+    table, later = result(), result()
+    first = len(ROWS[0])
+    table.words += [
+        replace(word, cell=word.cell + len(table.cells) - first, page=2) for word in later.words if word.cell >= first
+    ]
+    table.cells += [replace(cell, row=cell.row + len(ROWS) - 1, page=2) for cell in later.cells[first:]]
     return table
 
 

@@ -10,6 +10,7 @@ from review_samples import (
     HOSTILE,
     ROWS,
     centre,
+    joined_result,
     passes_check,
     result,
     slot_box,
@@ -18,6 +19,7 @@ from review_samples import (
     write_result,
     write_scan,
 )
+from tablegraph_data.table import Table
 
 pytestmark = pytest.mark.slow
 
@@ -86,6 +88,21 @@ def test_a_box_is_resized_deleted_and_drawn(opened, folder):
     opened.wait_for_message("was read")
     opened.drag_on_scan(centre(2, 1))
     assert opened.texts() == ROWS and opened.text("td.chosen") == ROWS[2][1]
+
+
+def test_a_joined_table_turns_its_pages_and_a_bare_box_is_kept_until_it_is_read(page, folder):
+    write_scan(folder / "sales.pdf", pages=3)
+    write_result(folder / "sales.json", joined_result(), Table(page=3, box=result().box))
+    with served(folder) as address:
+        page.open(address).choose(5, 1)
+        assert page.find("#page").get_property("value") == "2" and not page.all("#handles *")
+        page.wait_for_scan()
+        page.drag_on_scan(centre(3, 2))
+        assert page.find("td.chosen").get_attribute("id") == "cell-6-2"
+        assert save(page, folder / "sales.json")[1] == {"page": 3, "box": list(result().box)}
+        page.click("#next-page", "#read-again")
+        page.wait_for_message("was read")
+        assert page.texts() == ROWS
 
 
 def test_an_input_without_a_result_is_read_saved_and_downloaded(page, tmp_path):

@@ -4,7 +4,7 @@ import json
 import openpyxl
 import pytest
 
-from review_samples import ROWS, passes_check, result, stored, words_by_cell, write_result, write_scan
+from review_samples import ROWS, joined_result, passes_check, result, stored, words_by_cell, write_result, write_scan
 from tablegraph.review import label_file
 from tablegraph.review.folder import Folder
 from tablegraph.review.guard import Guard
@@ -124,6 +124,17 @@ def test_words_follow_text_that_was_retyped_or_moved(folder):
     assert passes_check(folder) and not is_untouched_result(folder / "sales.json")
 
 
+def test_words_of_a_joined_table_stay_on_their_pages(folder):
+    write_scan(folder / "sales.pdf", pages=2)
+    write_result(folder / "sales.json", joined_result())
+    client = Client(folder)
+    client.save(opened := retype(client.open(), {(2, 2): "113", (4, 0): "North", (4, 1): "west 1,204"}))
+    (table,) = stored(folder / "sales.json")["tables"]
+    assert words_by_cell(table) == {(cell["row"], cell["col"]): cell["text"] for cell in opened["tables"][0]["cells"]}
+    assert all(word.get("page") == table["cells"][word["cell"]].get("page") for word in table["words"])
+    assert words_by_cell(client.open()["tables"][0]) == words_by_cell(table) and passes_check(folder)
+
+
 def test_a_result_that_was_edited_by_hand_opens_with_its_words_relinked(folder):
     label = stored(folder / "sales.json")
     del label["tables"][0]["cells"][0]
@@ -178,10 +189,12 @@ def test_results_apart_from_their_scans_are_corrected_in_place_and_become_a_data
     for name in ("sub/sales", "other"):
         write_scan(scans / f"{name}.pdf")
         write_result(out / f"{name}.json", result())
+    (scans / "sub/sales.pdf").chmod(0o600)
     assert Client(out).open("sub/sales.json")["pageCount"] == 0
     client = Client(out, scans)
     client.save(retype(client.open("sub/sales.pdf"), {(1, 2): "46"}), "sub/sales.pdf")
     assert sorted(path.name for path in out.rglob("*.*")) == ["other.json", "sales.json", "sales.pdf"]
+    assert (out / "sub/sales.pdf").stat().st_mode & 0o777 == 0o600
     assert not list(scans.rglob("*.json")) and passes_check(out)
     assert sorted(client.post("inputs").json["names"]) == ["other.pdf", "sub/sales.pdf"]
 

@@ -10,13 +10,10 @@ import json
 from dataclasses import fields
 from typing import Any
 
+from tablegraph.review.links import link_stored_words
 from tablegraph.review.pictures import word_height
-from tablegraph_data.cell_words import assign_by_overlap
-from tablegraph_data.checks.corrections import follow_corrections
-from tablegraph_data.checks.grid import check_grid, drop_covered_cells, require_within_limits
 from tablegraph_data.label_schema import LabelFile, parse_label_file
 from tablegraph_data.labels import tables_to_json
-from tablegraph_data.problems import DataError
 from tablegraph_data.table import Cell, Table, Word
 
 Entry = dict[str, Any]
@@ -32,10 +29,7 @@ def for_browser(table: Table, stored: Entry | None = None, origin: str = "") -> 
         for part, entry in zip(parts, member(stored or {}, key) or (), strict=False)
     }
     if stored and table.cells:
-        _link_words(table, origin)
-        if not any(cell.text for cell in table.cells):
-            for cell, words in zip(table.cells, _words_by_cell(table), strict=True):
-                cell.text = " ".join(word.text for word in words).strip()
+        link_stored_words(table, origin)
     entry = _entry(table, rounded=stored is None)
     for part, part_entry in zip([*table.cells, *table.words], _parts(entry), strict=True):
         part_entry |= _others(stored_parts.get(id(part), {}), type(part))
@@ -45,15 +39,6 @@ def for_browser(table: Table, stored: Entry | None = None, origin: str = "") -> 
 def from_browser(sent: list[Entry], origin: str) -> LabelFile:
     """Validated like any label."""
     return parse_label_file(json.dumps({"tables": sent}).encode(), origin)
-
-
-def follow_typing(table: Table, origin: str) -> None:
-    """Puts each word in the cell that its text was moved to, and spells it as it was retyped."""
-    typed = [cell.text for cell in table.cells]
-    follow_corrections(table, origin)
-    for cell, text, words in zip(table.cells, typed, _words_by_cell(table), strict=True):
-        cell.text = text
-        _respell(words, text)
 
 
 def for_file(table: Table, sent: Entry) -> Entry:
@@ -81,35 +66,3 @@ def _parts(entry: Entry) -> list[Entry]:
 def _others(stored: Entry, kind: type) -> Entry:
     others = {key: value for key, value in stored.items() if key.lower() not in _OWN_KEYS[kind]}
     return {"others": json.dumps(others)} if others else {}
-
-
-def _link_words(table: Table, origin: str) -> None:
-    """As training does it. Raises DataError where the cells make no grid."""
-    require_within_limits(table, origin)
-    if all(word.cell is None for word in table.words):
-        assign_by_overlap(table)
-    else:
-        follow_corrections(table, origin)
-        drop_covered_cells(table, origin)
-    if problems := check_grid(table, origin):
-        raise DataError(*problems)
-
-
-def _words_by_cell(table: Table) -> list[list[Word]]:
-    words: list[list[Word]] = [[] for _ in table.cells]
-    for word in table.words:
-        if word.cell is not None and 0 <= word.cell < len(words):
-            words[word.cell].append(word)
-    return words
-
-
-def _respell(words: list[Word], text: str) -> None:
-    """Only where it is plain which word each part of the text corrects: there is one part for each."""
-    parts = text.split()
-    if len(parts) != len(words) or any(len(word.text.split()) != 1 for word in words):
-        return
-    misread = [word for word in words if word.text not in parts]
-    retyped = [part for part in parts if all(word.text != part for word in words)]
-    if len(misread) == len(retyped):
-        for word, part in zip(misread, retyped, strict=True):
-            word.text, word.confidence = part, 1.0

@@ -10,8 +10,9 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from tablegraph.review.entries import Entry, follow_typing, for_browser, for_file, from_browser, member
+from tablegraph.review.entries import Entry, for_browser, for_file, from_browser, member
 from tablegraph.review.folder import Input
+from tablegraph.review.links import follow_typing
 from tablegraph.review.page import unsure_count
 from tablegraph_data.atomic import atomic_file
 from tablegraph_data.checks.grid import check_grid, check_links
@@ -73,8 +74,7 @@ def save(item: Input, sent: list[Entry], revision: str) -> tuple[str, list[str]]
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-            if _unchanged_content(item, revision) is not None:  # again, as late as can be: writing takes a while
-                shutil.copymode(item.label, file.name)
+            _unchanged_content(item, revision)  # again, as late as can be: writing takes a while
     return _revision(content), warnings
 
 
@@ -96,6 +96,7 @@ def _unchanged_content(item: Input, revision: str) -> bytes | None:
 def _copy_scan_beside_label(item: Input) -> None:
     if item.scan and item.scan_beside_label and not item.scan_beside_label.exists():
         with item.scan.open("rb") as scan, atomic_file(item.scan_beside_label) as copy:
+            shutil.copymode(item.scan, copy.name)  # a private scan stays private
             shutil.copyfileobj(scan, copy)
 
 

@@ -44,9 +44,9 @@ class Report:
         content = escape(section.content, quote=False)
         self._store.write(_encoded(f'<section hidden data-input="{listed["number"]}">{content}</section>\n'))
 
-    def note(self, message: str, name: str = "") -> None:
+    def note(self, message: str, name: str) -> None:
         """About an input that failed or held no table."""
-        self._listed(name or message)["note"] = message
+        self._listed(name)["note"] = message
 
     def write(self, file: IO[bytes]) -> None:
         inputs = escape(_compact_json(list(self._inputs.values())), quote=False)
