@@ -76,11 +76,22 @@ def test_the_grid_is_reshaped_undone_and_saved_with_its_words(opened, folder):
     assert passes_check(folder)
 
 
-def test_a_box_is_resized_deleted_and_drawn(opened, folder):
+def test_text_is_edited_moved_and_cleared_with_the_mouse(opened):
+    opened.actions().double_click(opened.find("#cell-1-1")).send_keys("5").click(opened.find("#cell-2-1")).perform()
+    opened.press("CONTROL+x", "ARROW_RIGHT", "CONTROL+v")
+    opened.drag_on_scan(centre(3, 0), centre(3, 1))
+    opened.press("DELETE")
+    assert opened.texts()[1:] == [["North west", "1,2045", "45"], ["South east", "", "2,310"], ["", "", "38"]]
+
+
+def test_a_box_is_resized_moved_deleted_and_drawn(opened, folder):
     left, top, right, bottom = result().box
     opened.drag_on_scan(((left + right) / 2, bottom), ((left + right) / 2, slot_box(2, 0)[3]))
     opened.wait_for_message("was read")
     assert opened.texts() == ROWS[:3]
+    opened.press("CONTROL+z")
+    opened.drag_on_scan((left + 40, top), (left + 40, slot_box(1, 0)[1]))  # the edge moves the whole box
+    opened.wait(lambda: opened.texts() == ROWS[1:] and not opened.all("main[inert]"))
     opened.click("#delete-table")
     assert save(opened, folder / "sales.json") == []
     opened.click("#draw")

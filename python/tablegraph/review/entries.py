@@ -18,7 +18,7 @@ from tablegraph_data.table import Cell, Table, Word
 
 Entry = dict[str, Any]
 
-_OWN_KEYS = {kind: {field.name for field in fields(kind)} for kind in (Table, Cell, Word)}
+_OWN_KEYS: dict[type, set[str]] = {kind: {field.name for field in fields(kind)} for kind in (Table, Cell, Word)}
 
 
 def for_browser(table: Table, stored: Entry | None = None, origin: str = "") -> Entry:

@@ -11,8 +11,9 @@ let latestInput = null;
 /** An input's `opened` is { tables, pages, notice, hasFailed } and whatever its source adds. */
 export async function openInput(input) {
   latestInput = input;
-  const opened = input.isUnsaved ? input.opened : await loadInput(input);
+  const loaded = input.isUnsaved ? input.opened : await loadInput(input);
   if (input !== latestInput) return;
+  const opened = input.isUnsaved ? input.opened : loaded; // it may have been edited while it was loading again
   if (state.input && !state.input.isUnsaved) state.input.opened = null;
   input.opened = opened;
   const { tables, pages } = opened;
