@@ -3,13 +3,13 @@
 import json
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
@@ -51,13 +51,16 @@ def test_a_cluster_that_loses_a_worker_gives_a_local_runs_files_and_nothing_goes
         for number in range(12):
             shutil.copy("long.tif", f"scans/long{number}.tif")
             shutil.copy("words/long.json", f"words/long{number}.json")
-        victim = min(client.run(os.getpid).values())
+        processes = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
+        assert {link.laddr.ip for each in (psutil.Process(), *processes) for link in each.net_connections()} == {
+            LOOPBACK
+        }
         options = f"extract scans --cropped --words words -o remote --scheduler {workers.scheduler_address}"
         command = [sys.executable, "-c", WATCHED_COMMAND, *options.split()]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
             while not Path("remote/long0.json").exists() and run.poll() is None:
                 time.sleep(0.01)
-            os.kill(victim, signal.SIGKILL)
+            processes[0].kill()
             was_midway = not Path("remote/scan.json").exists()
             hosts, messages = run.communicate(timeout=300)
     assert (run.returncode, messages, was_midway) == (0, "Read 13 of 13 inputs.\n", True)

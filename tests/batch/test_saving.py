@@ -99,10 +99,13 @@ def test_a_damaged_record_loses_nothing(record):
 
 
 def test_the_record_does_not_grow_without_end():
+    save("out.csv", "a")
     record = Record(Path())
     for number in range(2500):
-        record.add("out.csv", str(number), None)
-    assert len(Path(RECORD_NAME).read_text().splitlines()) < 1100 and Record(Path()).has("out.csv", "2499")
+        record.add(f"gone{number}.csv", "digest", None)
+    assert len(Path(RECORD_NAME).read_text().splitlines()) < 1100
+    save("out.csv", "b")
+    assert Path("out.csv").read_text() == "b\n"
 
 
 def test_a_rewritten_result_keeps_its_mode_and_its_link():

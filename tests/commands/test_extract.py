@@ -195,6 +195,7 @@ def test_an_interrupted_batch_goes_on_where_it_stopped(monkeypatch, capsys):
         ("long.tif --columns 1,x", 2, "each border"),
         ("long.tif --min-confidence 80", 2, "from 0 to 1"),
         ("- long.tif -o out", 2, "standard input"),
+        ("long.tif --scheduler 127.0.0.1:x", 2, "is no address"),
         ("absent.png", 1, "absent.png"),
         ("scans long.tif -o out --model absent", 1, "no model"),
     ],

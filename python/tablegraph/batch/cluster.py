@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import logging
+import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from uuid import uuid4
 
 from distributed import Client, Future, KilledWorker
+from distributed.client import ClosedClientError
 
 from tablegraph.batch.fingerprint import program_digest
 from tablegraph.batch.workers import JOBS_AHEAD, Job, Result
-from tablegraph_data.errors import InputError
+from tablegraph_data.errors import InputError, UsageError
 
 CONNECT_SECONDS = 10
 
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have many threads, and PDFium allows one
 
 logger = logging.getLogger(__name__)
@@ -24,10 +28,13 @@ logger = logging.getLogger(__name__)
 
 class Cluster:
     def __init__(self, address: str) -> None:
-        logging.getLogger("distributed.client").setLevel(logging.ERROR)  # it warns of each job that it hands on
+        for name in ("distributed", "distributed.client"):  # they tell of each job handed on, and print tracebacks
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+        if not _ADDRESS.fullmatch(address):
+            raise UsageError(f"--scheduler {address} is no address. Give one such as tcp://127.0.0.1:8786.")
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, TypeError) as error:  # the latter is for tls:// without certificates
             raise InputError(
                 f"no Dask scheduler answers at {address} ({error}). Give one that runs, as tcp://HOST:8786."
             ) from None
@@ -37,7 +44,8 @@ class Cluster:
 
     @property
     def count(self) -> int:
-        return max(len(self._client.nthreads()), 1)
+        with _scheduler_reached():
+            return max(len(self._client.nthreads()), 1)
 
     def map(
         self, function: Callable[[Job], Result], jobs: Iterable[Job], on_death: Callable[[Job], Result]
@@ -46,7 +54,8 @@ class Cluster:
         started: deque[tuple[Job, Future]] = deque()
         ahead = 0
         for job in jobs:
-            started.append((job, self._client.submit(_Call(function, job), key=f"tablegraph-{uuid4().hex}")))
+            with _scheduler_reached():
+                started.append((job, self._client.submit(_Call(function, job), key=f"tablegraph-{uuid4().hex}")))
             if len(started) >= ahead:
                 ahead = JOBS_AHEAD * self.count  # workers may have joined
             while len(started) >= ahead:
@@ -73,10 +82,17 @@ class _Call:
 
 def _result(job: Job, future: Future, on_death: Callable[[Job], Result]) -> Result:
     try:
-        return future.result()
+        with _scheduler_reached():
+            return future.result()
     except KilledWorker:
         return on_death(job)
     except ModuleNotFoundError as error:
         raise InputError(f"a worker of the cluster lacks {error.name}. Install tablegraph on all.") from None
-    except CancelledError:
+
+
+@contextmanager
+def _scheduler_reached() -> Iterator[None]:
+    try:
+        yield
+    except (CancelledError, ClosedClientError, OSError):
         raise InputError("the Dask scheduler was lost. Start it, and run the same command again.") from None

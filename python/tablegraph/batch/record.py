@@ -15,7 +15,7 @@ from tablegraph_data.atomic import write_atomically
 RECORD_NAME = ".tablegraph-record"
 RECORD_VERSION = 1
 DIGEST_LENGTH = 32  # hexadecimal digits
-_SPARE_LINES = 1000  # that reruns may add before outdated ones are dropped
+_FEWEST_LINES_TO_TIDY = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Record:
             return
         # Without its line the result still stands, and a later run keeps it rather than replace it.
         with suppress(OSError):
-            if self._line_count > 2 * len(self._files) + _SPARE_LINES:
+            if self._line_count >= _FEWEST_LINES_TO_TIDY and self._line_count.bit_count() == 1:  # at each doubling
                 self._drop_outdated_lines()
             with self._path.open("ab") as file:
                 file.write(_line(name, digest, origin))
@@ -82,9 +82,11 @@ class Record:
             self._names_by_stem[str(origin.stem).casefold()].add(name)
 
     def _drop_outdated_lines(self) -> None:
-        lines = [_line(name, *next(reversed(origins.items()))) for name, origins in self._files.items()]
-        write_atomically(self._path, b"".join(lines))
-        self._line_count = len(lines)
+        names = [name for name in self._files if (self._folder / name).exists()]
+        if 2 * len(names) <= self._line_count:
+            lines = (_line(name, *next(reversed(self._files[name].items()))) for name in names)
+            write_atomically(self._path, b"".join(lines))
+            self._line_count = len(names)
 
 
 def file_digest(path: Path) -> str:
