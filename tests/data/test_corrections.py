@@ -75,7 +75,7 @@ def test_rows_joined_from_later_pages_are_left_out_but_a_typed_row_is_not(tmp_pa
     label = write_labelled(tmp_path, "scan", example, lambda table: table["cells"].extend([typed, *later]))
     loaded = open_source(label).load(0)
     assert [cell.text for cell in loaded.example.table.cells] == ["Name", "Units", "North", "12", "Missed"]
-    assert "without --join" in str(*loaded.repairs)
+    assert "later pages" in str(*loaded.repairs)
 
 
 def test_moved_text_takes_its_word_along(tmp_path):
