@@ -39,7 +39,7 @@ def visible_words(page: Page, view: View, box: Boxes, ocr: Ocr | None) -> list[W
     assert page.text is not None
     crop = view.cropped(box)
     printed = page.text.print_in(crop.to_input(crop.bounds[None])[0])
-    check_boxes = crop.place(page.text.check_boxes)[1]
+    check_boxes = crop.place(page.text.check_boxes)[1] if page.text.check_boxes else []
     crop = View(crop.image, crop.matrix @ np.linalg.inv(page.text.to_pixels))  # as glyphs are in the page's pixels
     sources, words = _placed(printed.shown, crop)
     check_word_count(len(words), page.number)
@@ -56,6 +56,8 @@ def visible_words(page: Page, view: View, box: Boxes, ocr: Ocr | None) -> list[W
 
 def _placed(glyphs: Glyphs, crop: View) -> tuple[list[LayerWord], list[Word]]:
     """The words that lie in the crop: as the layer has them, and with their boxes there."""
+    if not len(glyphs):
+        return [], []
     sources = words_of(glyphs, upright=crop.matrix[0, :2] / np.hypot(*crop.matrix[0, :2]))
     boxes = crop.from_input(np.array([source.box for source in sources]).reshape(-1, 4))
     inside = np.flatnonzero(centred_in(boxes, crop.bounds)).tolist()

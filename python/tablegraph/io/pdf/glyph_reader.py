@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,19 +12,21 @@ from pypdfium2 import PdfPage
 
 from tablegraph.io.pdf.calls import address, call_each, fetch_fields, fetch_records
 from tablegraph.io.pdf.characters import LINE_END_HYPHEN, WHITE_SPACE, meaning
-from tablegraph.io.pdf.glyphs import Glyphs, Integers, Lengths
+from tablegraph.io.pdf.glyphs import SAME_DIRECTION, Glyphs, Integers, Lengths, previous
 from tablegraph_data.geometry import Boxes, Flags, Matrix, centred_in, heights, shared_area, widths
 
 SAMPLED_CHARACTERS = 100
 LONGEST_FONT_NAME = 128
 CREDIBLE_GLYPH = (0.04, 4.0)  # the size of a font's largest glyph, in ems
 USUAL_GLYPH = 0.8
+SLIMMEST_SPACE = 0.15  # in ems
 
 
 class GlyphReader:
     """Reads the page's text objects that are not left out when it is made."""
 
-    def __init__(self, page: PdfPage, to_pixels: Matrix) -> None:
+    def __init__(self, page: PdfPage, to_pixels: Matrix, paint_order: list[int]) -> None:
+        self._paint_order = paint_order
         self._text = page.get_textpage()
         self._handle, self._to_pixels = address(self._text.raw), to_pixels
         self.length: int = self._text.count_chars()
@@ -38,8 +41,7 @@ class GlyphReader:
 
     def read(self, window: Boxes) -> Glyphs:
         """The glyphs of every token that reaches into the window."""
-        codes, tokens = self._codes, self._tokens
-        is_printed = ~np.isin(codes, WHITE_SPACE)
+        codes, is_printed, tokens = self._codes, self._is_printed, np.cumsum(~self._is_printed)
         is_reached = np.zeros(self.length + 1, bool)
         is_reached[tokens[is_printed & (shared_area(self._slots, window) > 0)]] = True
         chosen = np.flatnonzero(is_printed & is_reached[tokens])
@@ -63,7 +65,7 @@ class GlyphReader:
             owners=owners,
             tokens=tokens[chosen],
         )
-        return _with_whole_ligatures(glyphs)
+        return _with_turned_as_painted(_with_whole_ligatures(glyphs), self._paint_order)
 
     @cached_property
     def _codes(self) -> Integers:
@@ -77,8 +79,8 @@ class GlyphReader:
         return codes
 
     @cached_property
-    def _tokens(self) -> Integers:
-        return np.cumsum(np.isin(self._codes, WHITE_SPACE))
+    def _is_printed(self) -> Flags:
+        return ~np.isin(self._codes, WHITE_SPACE)
 
     @cached_property
     def _slots(self) -> Boxes:
@@ -112,6 +114,19 @@ def _credible_sizes(sizes: Lengths, boxes: Boxes, fonts: Integers) -> Lengths:
     np.maximum.at(largest, fonts, np.maximum(widths(boxes), heights(boxes)) / sizes)
     is_credible = ((CREDIBLE_GLYPH[0] < largest) & (largest < CREDIBLE_GLYPH[1])) | (largest == 0)
     return sizes * np.where(is_credible, 1, largest / USUAL_GLYPH)[fonts]
+
+
+def _with_turned_as_painted(glyphs: Glyphs, paint_order: list[int]) -> Glyphs:
+    """PDFium sorts text objects from left to right and guesses at spaces between them, which garbles turned text."""
+    is_turned = glyphs.directions[:, 0] < SAME_DIRECTION
+    if not is_turned.any():
+        return glyphs
+    rank = {owner: index for index, owner in enumerate(paint_order)}
+    ranks = [rank.get(owner, 0) for owner in glyphs.owners[is_turned].tolist()]
+    turned = glyphs[np.flatnonzero(is_turned)[np.argsort(ranks, kind="stable")]]
+    is_same_owner = turned.owners == previous(turned.owners)
+    tokens = np.cumsum(np.where(is_same_owner, turned.follows_space, turned.gaps > SLIMMEST_SPACE))
+    return replace(turned, tokens=tokens) + glyphs[~is_turned]
 
 
 def _with_whole_ligatures(glyphs: Glyphs) -> Glyphs:

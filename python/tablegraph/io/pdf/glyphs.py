@@ -14,6 +14,9 @@ Lengths = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 SAME_DIRECTION = 0.98  # as a cosine
+# In ems.
+LETTER_GAP = 0.23  # columns can be made by moving the pen alone, with no space between them
+OTHER_LINE = 0.8
 
 
 @dataclass
@@ -34,9 +37,13 @@ class Glyphs:
         return len(self.texts)
 
     def __getitem__(self, chosen: Flags | Integers) -> Glyphs:
+        if chosen.dtype == bool and chosen.all():
+            return self  # with what has been worked out about it
         return Glyphs(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
     def __add__(self, other: Glyphs) -> Glyphs:
+        if not len(other):
+            return self
         other = replace(other, tokens=other.tokens + self.tokens.max(initial=0) + 1)
         return Glyphs(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
 
@@ -59,24 +66,29 @@ class Glyphs:
     @cached_property
     def gaps(self) -> Lengths:
         """From the glyph before, in ems, whichever side of it that is on. Infinite where the direction changes."""
-        before = np.roll(self.spans, 1, axis=0)
+        before = previous(self.spans)
         gaps = np.maximum(self.spans[:, 0] - before[:, 1], before[:, 0] - self.spans[:, 1]) / self._ems
-        gaps[(self.directions * np.roll(self.directions, 1, axis=0)).sum(axis=1) < SAME_DIRECTION] = np.inf
+        gaps[(self.directions * previous(self.directions)).sum(axis=1) < SAME_DIRECTION] = np.inf
         gaps[:1] = np.inf
         return gaps
 
     @cached_property
     def drops(self) -> Lengths:
         """How far each baseline lies below that of the glyph before, in ems."""
-        return (self.baselines - np.roll(self.baselines, 1)) / self._ems
+        return (self.baselines - previous(self.baselines)) / self._ems
 
-    @property
+    @cached_property
     def follows_space(self) -> Flags:
-        return np.asarray(self.tokens != np.roll(self.tokens, 1))
+        return np.asarray(self.tokens != previous(self.tokens))
 
     @cached_property
     def _ems(self) -> Lengths:
-        return np.maximum(self.sizes, np.roll(self.sizes, 1))
+        return np.maximum(self.sizes, previous(self.sizes))
+
+
+def previous(values: NDArray) -> NDArray:
+    """For each item the one before it, and for the first, the last."""
+    return np.concatenate([values[-1:], values[:-1]])
 
 
 def runs(starts: Flags) -> tuple[Integers, Integers]:

@@ -9,9 +9,10 @@ from tablegraph_data.geometry import Boxes
 from tablegraph_data.table import Image
 
 FAINTEST_EDGE = 48  # of 255, between two pixels
-RULE_BREAK = 5  # pixels, where another rule crosses or a dotted one pauses
 # In ems.
+RULE_BREAK = 0.35  # where another rule crosses or a dashed one pauses
 SHORTEST_RULE = 1.8
+THICKEST_RULE = 0.1
 STROKE_GAP = 0.25
 MARK_HEIGHTS = (0.3, 3.0)
 SLIMMEST_MARK = 0.2
@@ -20,11 +21,11 @@ LEAST_OUTLINE = 0.35  # both across and down, which a bar does not have
 
 def find_marks(image: Image, em: float) -> Boxes:
     """Boxes around ticks, outlined or pictured words and the like. Dark on light and light on dark count alike."""
-    length = int(SHORTEST_RULE * em) | 1
-    sides = _short_edges(cv2.absdiff(image[1:, 1:], image[1:, :-1]), (RULE_BREAK, 1), (length, 1))
+    length, pause = int(SHORTEST_RULE * em) | 1, max(int(RULE_BREAK * em) | 1, 5)
+    sides = _short_edges(cv2.absdiff(image[1:, 1:], image[1:, :-1]), (pause, 1), (length, 1))
     if sides is None or cv2.countNonZero(sides) < LEAST_OUTLINE * em:
         return np.empty((0, 4))
-    tops = _short_edges(cv2.absdiff(image[1:, 1:], image[:-1, 1:]), (1, RULE_BREAK), (1, length))
+    tops = _short_edges(cv2.absdiff(image[1:, 1:], image[:-1, 1:]), (1, pause), (1, length))
     if tops is None:
         return np.empty((0, 4))
     gap = int(STROKE_GAP * em) | 1
@@ -35,9 +36,22 @@ def find_marks(image: Image, em: float) -> Boxes:
     ):
         if MARK_HEIGHTS[0] * em < height < MARK_HEIGHTS[1] * em and width > SLIMMEST_MARK * em:
             outline = min(cv2.countNonZero(edges[y : y + height, x : x + width]) for edges in (sides, tops))
-            if outline > LEAST_OUTLINE * max(em, width, height):
+            if outline > LEAST_OUTLINE * max(em, width, height) and not _is_crossing(image, x, y, width, height, em):
                 marks.append((x + 1, y + 1, x + width, y + height))
     return np.array(marks, np.float64).reshape(-1, 4)
+
+
+def _is_crossing(image: Image, x: int, y: int, width: int, height: int, em: float) -> bool:
+    """Whether it is only where two dashed rules meet: one line across and one down, of which one goes on."""
+    reach, thickness = int(em), int(THICKEST_RULE * em) + 1
+    around = image[max(y - reach, 0) : y + height + reach, max(x - reach, 0) : x + width + reach]
+    ink = cv2.absdiff(around, np.full_like(around, np.median(around))) > FAINTEST_EDGE
+    rows, columns = np.s_[min(y, reach) : min(y, reach) + height], np.s_[min(x, reach) : min(x, reach) + width]
+    own = ink[rows, columns].copy()
+    row, column = own.sum(axis=1).argmax(), own.sum(axis=0).argmax()
+    goes_on = ink[rows][row].sum() > own[row].sum() + reach / 3
+    own[max(row - thickness, 0) : row + thickness + 1] = own[:, max(column - thickness, 0) : column + thickness + 1] = 0
+    return bool(goes_on and not own.any())
 
 
 def _short_edges(steps: Image | None, pause: tuple[int, int], rule: tuple[int, int]) -> Image | None:

@@ -12,9 +12,11 @@ Indices = NDArray[np.intp]
 
 def overlapping(first: Boxes, second: Boxes, share: float = 0.0) -> tuple[Indices, Indices]:
     """The indices of each pair that has more than this share of its smaller box in common."""
+    if not len(first) or not len(second):
+        return np.empty(0, np.intp), np.empty(0, np.intp)
     order = np.argsort(second[:, 1])
     tops = second[order, 1]
-    starts = np.searchsorted(tops, first[:, 1] - heights(second).max(initial=0))
+    starts = np.searchsorted(tops, first[:, 1] - heights(second).max())
     counts = (np.searchsorted(tops, first[:, 3]) - starts).clip(0)
     ours = np.repeat(np.arange(len(first)), counts)
     theirs = order[np.arange(len(ours)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)]

@@ -94,7 +94,7 @@ def _groups(ours: list[Word], theirs: list[Word]) -> list[tuple[list[int], list[
     for index in sorted(range(len(words)), key=lambda index: words[index].box[0]):
         side = index >= len(ours)
         found[root(index)][side].append(index - side * len(ours))
-    return list(found.values())
+    return sorted(found.values(), key=lambda group: min(group[0], default=len(ours)))
 
 
 def _seen(spelling: Spelling, reading: str) -> list[str] | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tablegraph.io.pdf.glyphs import SAME_DIRECTION, Glyphs, Integers, run_hulls, runs
+from tablegraph.io.pdf.glyphs import SAME_DIRECTION, Glyphs, Integers, previous, run_hulls, runs
 from tablegraph.io.pdf.overlaps import overlapping
 
 # In ems of the text that the figures belong to.
@@ -23,8 +23,8 @@ _LOWERED = str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈�
 
 
 def with_small_figures(glyphs: Glyphs) -> tuple[Glyphs, Integers]:
-    """The glyphs with new texts, and the order in which each such figure follows the word that it touches."""
-    is_resized = np.abs(glyphs.sizes / np.roll(glyphs.sizes, 1) - 1) > SAME_LINE
+    """The glyphs, with each small figure right after the word that it touches, and their indices among those given."""
+    is_resized = np.abs(glyphs.sizes / previous(glyphs.sizes) - 1) > SAME_LINE
     starts = (glyphs.gaps > RUN_GAP) | (np.abs(glyphs.drops) > SAME_LINE) | is_resized
     firsts, stops = runs(starts)
     sizes, baselines, directions = glyphs.sizes[firsts], glyphs.baselines[firsts], glyphs.directions[firsts]
@@ -43,11 +43,14 @@ def with_small_figures(glyphs: Glyphs) -> tuple[Glyphs, Integers]:
     is_small = (is_raised | is_lowered) & (LOWERED[0] < rises) & (rises < RAISED[1])
     pairs = np.flatnonzero(is_small & (stops[run] - firsts[run] <= LONGEST_RUN))
 
+    if not len(pairs):
+        return glyphs, np.arange(len(glyphs))
     texts, tokens, places = glyphs.texts.copy(), glyphs.tokens.copy(), np.arange(len(glyphs), dtype=float)
     for pair in pairs[np.argsort(ratios[pairs])]:  # beside both a word and its index, the word counts
         first, stop, last_of_host = firsts[run[pair]], stops[run[pair]], stops[host[pair]] - 1
         if any(map(str.isdecimal, texts[first:stop])):
             texts[first:stop] = [text.translate(_RAISED if is_raised[pair] else _LOWERED) for text in texts[first:stop]]
-            if is_attached[pair]:
-                tokens[first:stop], places[first:stop] = tokens[last_of_host], last_of_host + 0.5
-    return replace(glyphs, texts=texts, tokens=tokens), np.argsort(places, kind="stable")
+        if is_attached[pair]:
+            tokens[first:stop], places[first:stop] = tokens[last_of_host], last_of_host + 0.5
+    order = np.argsort(places, kind="stable")
+    return replace(glyphs, texts=texts, tokens=tokens)[order], order

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 import cv2
 import numpy as np
@@ -16,9 +14,11 @@ from tablegraph.io.pdf.calls import call_each
 from tablegraph.io.pdf.characters import UNKNOWN
 from tablegraph.io.pdf.glyph_reader import GlyphReader
 from tablegraph.io.pdf.glyph_shapes import ShapeCheck
-from tablegraph.io.pdf.glyphs import Glyphs, Integers, run_hulls
+from tablegraph.io.pdf.glyphs import Glyphs, Integers, previous, run_hulls
+from tablegraph.io.pdf.leaders import are_leaders
 from tablegraph.io.pdf.objects import PageObjects, left_out
-from tablegraph.io.pdf.overlaps import overlapping, overlaps_any
+from tablegraph.io.pdf.overlaps import overlaps_any
+from tablegraph.io.pdf.visibility import PIECE_GAP, are_copies, are_inked, collisions, layers
 from tablegraph.preprocess.view import View
 from tablegraph_data.geometry import Boxes, Flags, hull, map_boxes, padded, shift
 from tablegraph_data.pdf import PDFIUM_LOCK, PdfPage
@@ -28,11 +28,6 @@ from tablegraph_data.table import Image, Word
 Window = tuple[int, int, int, int]
 
 CHARACTERS_A_WORD = 12  # generously, so that the limit on words can be checked before any is read
-FAINTEST_TEXT = 10  # of 255
-PIECE_GAP = 1.0  # in ems; one text object may paint a whole row
-COLLISION = 0.3  # of the smaller of two pieces of text
-MOST_LAYERS = 6
-DOUBLE_PRINT = 0.12  # in ems: how far apart two copies of a glyph may be
 ENLARGED_EM, MOST_ENLARGED_SIDE = 36, 100_000  # in pixels
 FRINGE = 2  # pixels of a glyph's smoothing beyond its box
 
@@ -73,20 +68,19 @@ class TextLayer:
         check_word_count(self.length // CHARACTERS_A_WORD, self._number)
         with PDFIUM_LOCK:
             box = map_boxes(box[None], self.to_pixels)[0]
-            glyphs = self._reader.read(box)
-            window = self._window(hull(np.vstack([box, padded(glyphs.boxes, FRINGE, FRINGE)])))
-            to_window, is_painted = shift(-window[0], -window[1]), self._are_painted(glyphs)
-            page = self._image[window[1] : window[3], window[0] : window[2]]
-            if is_painted.any():
-                is_scan = overlaps_any(box[None], self._picture_boxes)[0]  # its pixels depend on the window
-                whole, backdrop = self._render(window) if is_scan else page, self._backdrop(window)
-                ink = cv2.absdiff(whole, backdrop)
-            else:
-                backdrop, ink = page, np.zeros_like(page)
-            shown, is_cut, unseen = self._sort(glyphs[is_painted], box, window, ink)
+            listed = self._reader.read(box)
+            window = self._window(hull(np.vstack([box, padded(listed.boxes, FRINGE, FRINGE)])))
+            to_window, page = shift(-window[0], -window[1]), self._image[window[1] : window[3], window[0] : window[2]]
+            is_painted = self._are_painted(listed)
+            painted, invisible = listed[is_painted], _written(listed[~is_painted])
+            backdrop = self._backdrop(window) if len(painted) else page
+            # A picture's pixels depend a little on the window that is rendered.
+            has_picture = len(painted) and overlaps_any(box[None], self._picture_boxes)[0]
+            ink = cv2.absdiff(self._render(window) if has_picture else page, backdrop)
+            shown, is_cut, unseen = self._sort(_written(painted), box, window, ink)
             suspects = self._shapes.suspects(shown, View(ink, to_window), self._enlarged)
-        transcript = glyphs[~is_painted] + unseen[overlaps_any(unseen.boxes, self._picture_boxes)]
-        rest = _erased(page, backdrop, glyphs[is_painted] + shown, window)
+        transcript = invisible + unseen[overlaps_any(unseen.boxes, self._picture_boxes)]
+        rest = _erased(page, backdrop, painted if shown is painted else painted + shown, window)
         return Print(shown, is_cut, suspects, transcript, View(~ink, to_window), View(rest, to_window))
 
     def seal_in(self, view: View) -> Flags:
@@ -101,7 +95,7 @@ class TextLayer:
         return map_boxes(self._objects.picture_boxes, self.to_pixels)
 
     def _new_reader(self) -> GlyphReader:
-        return GlyphReader(self._page.handle, self.to_pixels @ self._page.to_points)
+        return GlyphReader(self._page.handle, self.to_pixels @ self._page.to_points, self._objects.texts)
 
     def _window(self, box: Boxes) -> Window:
         size = np.array(self._image.shape[::-1])
@@ -123,95 +117,60 @@ class TextLayer:
         zoom = np.diag([*np.ceil(np.multiply(self._page.size, scale)) / self._image.shape[::-1], 1])
         x0, y0, x1, y1 = padded(map_boxes(glyph.boxes, zoom)[0], ENLARGED_EM / 3, ENLARGED_EM / 3).astype(int).tolist()
         with left_out(glyph.owners.tolist()):
-            backdrop = self._page.render(scale, (x0, y0, x1, y1))
-        return View(cv2.absdiff(self._page.render(scale, (x0, y0, x1, y1)), backdrop), shift(-x0, -y0) @ zoom)
+            backdrop = self._page.render(scale, (x0, y0, x1, y1), colour=True)
+        return View(_change(backdrop, self._page.render(scale, (x0, y0, x1, y1), colour=True)), shift(-x0, -y0) @ zoom)
 
     def _are_painted(self, glyphs: Glyphs) -> Flags:
         owners, owner_of = np.unique(glyphs.owners, return_inverse=True)
         modes = np.array(call_each("FPDFTextObj_GetTextRenderMode", owners.tolist()))
-        return ~np.isin(modes, [raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP])[owner_of]
+        return np.asarray((modes != raw.FPDF_TEXTRENDERMODE_INVISIBLE) & (modes != raw.FPDF_TEXTRENDERMODE_CLIP))[
+            owner_of
+        ]
 
     def _sort(self, glyphs: Glyphs, box: Boxes, window: Window, ink: Image) -> tuple[Glyphs, Flags, Glyphs]:
-        """The glyphs that show, which of them are cut off, and those that do not show."""
-        is_inked = _are_inked(glyphs, ink, window)
-        if is_inked.all() and not len(_collisions(glyphs, COLLISION)[0]):
+        """The glyphs that show, which of them are cut off, and those that do not show. May add to `ink`."""
+        is_inked = are_inked(glyphs, ink, window[:2])
+        if is_inked.all() and not len(collisions(glyphs)[0]):
             return glyphs, ~is_inked, glyphs[~is_inked]
-        is_shown = self._are_shown(glyphs, window)
+        is_shown = self._are_shown(glyphs, window, ink)
         unseen = glyphs[~is_shown]
         # PDFium skips a character that repeats one in the same place, even where the first is painted over.
         overwritten = np.unique(glyphs.owners[is_inked & ~is_shown])
         if len(overwritten):
             with left_out(overwritten.tolist()):
                 others = self._new_reader().read(box)
-            others = others[self._are_painted(others)]
+            others = _written(others[self._are_painted(others)])
             is_kept = np.isin(glyphs.owners, overwritten)
-            glyphs, is_shown = glyphs[is_kept] + others, np.append(is_shown[is_kept], self._are_shown(others, window))
+            glyphs, is_shown = (
+                glyphs[is_kept] + others,
+                np.append(is_shown[is_kept], self._are_shown(others, window, ink)),
+            )
         is_lost = ~is_shown & (glyphs.texts != UNKNOWN)
-        goes_on = ~glyphs.follows_space & (glyphs.owners == np.roll(glyphs.owners, 1))
-        is_cut = (goes_on & np.roll(is_lost, 1)) | np.roll(goes_on & is_lost, -1)
+        goes_on = ~glyphs.follows_space & (glyphs.owners == previous(glyphs.owners))
+        is_cut = (goes_on & previous(is_lost)) | np.roll(goes_on & is_lost, -1)
         glyphs, is_cut = glyphs.without(~is_shown), is_cut[is_shown]
-        is_first = ~_are_copies(glyphs)
+        is_first = ~are_copies(glyphs)
         return glyphs[is_first], is_cut[is_first], unseen
 
-    def _are_shown(self, glyphs: Glyphs, window: Window) -> Flags:
-        """Renders texts that overlap apart, and in colour, since red on green may vanish in grey."""
-        backdrop, layers = self._backdrop(window, colour=True), _layers(glyphs)
+    def _are_shown(self, glyphs: Glyphs, window: Window, ink: Image) -> Flags:
+        """Renders texts that overlap apart, and in colour, since red on green may vanish in grey. Adds to `ink`."""
+        backdrop, layer_of = self._backdrop(window, colour=True), layers(glyphs)
         is_shown = np.zeros(len(glyphs), bool)
-        for layer in np.unique(layers):
-            chosen = layers == layer
-            change = cv2.absdiff(self._backdrop(window, colour=True, texts=glyphs.owners[chosen]), backdrop)
-            is_shown[chosen] = _are_inked(glyphs[chosen], np.maximum.reduce(cv2.split(change)), window)
+        for layer in np.unique(layer_of):
+            chosen = layer_of == layer
+            change = _change(backdrop, self._backdrop(window, colour=True, texts=glyphs.owners[chosen]))
+            is_shown[chosen] = are_inked(glyphs[chosen], change, window[:2])
+            np.maximum(ink, change, out=ink)
         return is_shown
 
 
-def _are_inked(glyphs: Glyphs, ink: Image, window: Window) -> Flags:
-    """Whether ink reaches two of the three thirds of each box, both across and down."""
-    sums = cv2.integral(cv2.threshold(ink, FAINTEST_TEXT, 1, cv2.THRESH_BINARY)[1])
-    boxes = glyphs.boxes - np.tile(window[:2], 2)
-    starts, sides = boxes[:, :2], boxes[:, 2:] - boxes[:, :2]
-    thirds = np.array([(third / 3, 0, (third + 1) / 3, 1) for third in range(3)])
-    parts = np.vstack([thirds, thirds[:, [1, 0, 3, 2]]])[:, None]  # [part, 1, 4]
-    x0, y0 = np.floor(starts + parts[..., :2] * sides).clip(0, ink.shape[::-1]).astype(int).T
-    x1, y1 = np.ceil(starts + parts[..., 2:] * sides).clip(0, ink.shape[::-1]).astype(int).T
-    has_ink = (sums[y1, x1] - sums[y0, x1] - sums[y1, x0] + sums[y0, x0] > 0).reshape(-1, 2, 3)
-    is_inked = (has_ink.sum(axis=2) >= 2).all(axis=1)
-    # Boxes can be a little off, and nothing hides a single letter in the middle of a word.
-    is_inside = (glyphs.tokens[:-2] == glyphs.tokens[2:]) & (glyphs.owners[:-2] == glyphs.owners[2:])
-    is_inked[1:-1] |= is_inside & is_inked[:-2] & is_inked[2:] & has_ink[1:-1].any(axis=(1, 2))
-    return np.asarray(is_inked)
+def _written(glyphs: Glyphs) -> Glyphs:
+    return glyphs.without(are_leaders(glyphs))
 
 
-def _piece_starts(glyphs: Glyphs) -> Flags:
-    return (glyphs.owners != np.roll(glyphs.owners, 1)) | (glyphs.gaps > PIECE_GAP) | (np.abs(glyphs.drops) > PIECE_GAP)
-
-
-def _collisions(glyphs: Glyphs, share: float) -> tuple[Integers, Integers]:
-    """The pairs of text objects that paint in the same place."""
-    starts = _piece_starts(glyphs)
-    pieces, owners = run_hulls(glyphs.boxes, starts), glyphs.owners[starts]
-    first, second = (owners[indices] for indices in overlapping(pieces, pieces, share))
-    return first[first < second], second[first < second]
-
-
-def _layers(glyphs: Glyphs) -> Integers:
-    """A number for each glyph, which differs between text objects that overlap."""
-    earlier, layer_of = defaultdict(list), defaultdict[int, int](int)
-    for first, second in zip(*(owners.tolist() for owners in _collisions(glyphs, 0)), strict=True):
-        earlier[second].append(first)
-    for owner in sorted(earlier):
-        taken = {layer_of[other] for other in earlier[owner]}
-        layer_of[owner] = next(layer for layer in count() if layer not in taken) % MOST_LAYERS
-    return np.array([layer_of[owner] for owner in glyphs.owners.tolist()], np.int64)
-
-
-def _are_copies(glyphs: Glyphs) -> Flags:
-    """Whether each glyph repeats an earlier one, as text does that is printed twice for bold or for a shadow."""
-    reach = DOUBLE_PRINT / 2 * glyphs.sizes[:, None]
-    places = np.hstack([glyphs.origins - reach, glyphs.origins + reach])
-    first, second = overlapping(places, places)
-    is_copy = np.zeros(len(glyphs), bool)
-    is_copy[second[(first < second) & (glyphs.texts[first] == glyphs.texts[second])]] = True
-    return is_copy
+def _change(before: Image, after: Image) -> Image:
+    """The largest difference between two colour images in any channel."""
+    return np.asarray(np.maximum.reduce(cv2.split(cv2.absdiff(before, after))))
 
 
 def _erased(page: Image, backdrop: Image, glyphs: Glyphs, window: Window) -> Image:
