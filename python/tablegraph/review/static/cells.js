@@ -29,7 +29,7 @@ export function wholeRange(cells, range) {
 }
 
 /** `slots[row][col]` is the cell that covers that slot. */
-export function slotsOf(cells) {
+function slotsOf(cells) {
   const width = lineCount(cells, COLUMNS);
   const slots = Array.from({ length: lineCount(cells, ROWS) }, () => new Array(width).fill(null));
   for (const cell of cells) {
@@ -61,5 +61,5 @@ export function perTable(compute) {
   return (table) => (known.has(table) ? known : known.set(table, compute(table))).get(table);
 }
 
-export const tableSlots = perTable((table) => slotsOf(table.cells));
+const tableSlots = perTable((table) => slotsOf(table.cells));
 export const cellAt = (table, { row, col }) => tableSlots(table)[row]?.[col];
