@@ -71,7 +71,7 @@ def _area(given: Any) -> Area:
         page, box = given
     edges = _numbers(box) or []
     is_box = len(edges) == 4 and edges[0] < edges[2] and edges[1] < edges[3]
-    if not is_box or not (page is None or (isinstance(page, Integral) and page >= 1)):
+    if not is_box or not (page is None or (isinstance(page, Integral) and int(page) >= 1)):
         raise UsageError(
             f"the area {given!r} is no box. Give left, top, right and bottom, measured from the page's top left, "
             "as in 40,120,560,400, or 2:40,120,560,400 for page 2 alone."

@@ -11,7 +11,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from uuid import uuid4
 
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, Security
 from distributed.client import ClosedClientError
 
 from tablegraph.batch.fingerprint import program_digest
@@ -20,7 +20,7 @@ from tablegraph_data.errors import InputError, UsageError
 
 CONNECT_SECONDS = 10
 
-_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):(?P<port>[0-9]{1,5})")
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have many threads, and PDFium allows one
 
 logger = logging.getLogger(__name__)
@@ -30,11 +30,10 @@ class Cluster:
     def __init__(self, address: str) -> None:
         for name in ("distributed", "distributed.client"):  # they tell of each job handed on, and print tracebacks
             logging.getLogger(name).setLevel(logging.CRITICAL)
-        if not _ADDRESS.fullmatch(address):
-            raise UsageError(f"--scheduler {address} is no address. Give one such as tcp://127.0.0.1:8786.")
+        _check_address(address)
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, TypeError) as error:  # the latter is for tls:// without certificates
+        except OSError as error:
             raise InputError(
                 f"no Dask scheduler answers at {address} ({error}). Give one that runs, as tcp://HOST:8786."
             ) from None
@@ -78,6 +77,17 @@ class _Call:
             raise InputError("a worker of the cluster has another version of tablegraph. Install the same on all.")
         with _ONE_AT_A_TIME:
             return self._function(self._job)
+
+
+def _check_address(address: str) -> None:
+    """A client that fails on its address hangs as the program exits."""
+    match = _ADDRESS.fullmatch(address)
+    if not match or not 0 < int(match["port"]) < 2**16:
+        raise UsageError(f"--scheduler {address} is no address. Give one such as tcp://127.0.0.1:8786.")
+    if address.startswith("tls:") and not Security().get_connection_args("client")["ssl_context"]:
+        raise UsageError(
+            f"--scheduler {address} needs certificates. Name them in Dask's distributed.comm.tls settings."
+        )
 
 
 def _result(job: Job, future: Future, on_death: Callable[[Job], Result]) -> Result:
