@@ -15,11 +15,12 @@ from tablegraph_data.table import Image
 
 # In pixels of the framed image.
 _SHORTEST_NETWORK = 2 * PIXELS_PER_UNIT  # the width and height of rules that meet; a check box has less
-_LONG_RULE = 3 * PIXELS_PER_UNIT + 1
+_LEAST_VERTICAL = 30  # the length of all the pieces of one vertical rule
 _OVERSHOOT = 4  # how far the found rules may reach beyond those that are drawn
+_WALL_REACH = 7  # on either side of a compartment's end, to take in a thick rule
 _SMALLEST_SIDE = 4  # less is the gap in a double rule
 _MOST_MARKS = 24  # on bare paper in a compartment, as specks leave; more may be a rule that was not found
-_MARK_CONTRAST = 14  # grey levels
+_LEAST_CONTRAST = 7  # grey levels
 _RULED_OUT = -12.0
 
 
@@ -28,7 +29,8 @@ class Compartments:
     """Where a table has no frame, its compartments end where its rules do."""
 
     extents: Floats  # [compartment, axis, 2]: top and bottom, then left and right, in units
-    is_walled: Flags  # [compartment, axis]: whether drawn rules stand at both ends
+    is_walled: Flags  # [compartment, axis]: whether rules, or the edges of fills, stand at both ends
+    ruled_sides: Integers  # [compartment]: how many of its four have a true rule
     is_clear: Flags  # [compartment]: whether it holds nothing but words
     of_word: Integers  # [word]; -1 outside all of them
 
@@ -72,14 +74,16 @@ def find_compartments(image: Image, frame: Frame) -> Compartments | None:
     boxes, numbers = boxes[is_kept], np.concatenate([[-1], np.where(is_kept, np.cumsum(is_kept) - 1, -1)])
     x, y = centres(pixel_boxes).astype(np.int64).T
     extents = (boxes / PIXELS_PER_UNIT - np.tile(offset, 2))[:, [[1, 3], [0, 2]]].astype(np.float32)
-    return Compartments(extents, _are_walled(rules, boxes), _are_clear(canvas, word_mask, boxes), numbers[labels[y, x]])
+    is_wall, is_rule = _walls(rules, canvas, boxes)
+    is_clear = _are_clear(canvas, word_mask, boxes)
+    return Compartments(extents, is_wall.all(axis=2), is_rule.sum(axis=(1, 2)), is_clear, numbers[labels[y, x]])
 
 
 def _without_stems(vertical: Image, word_mask: Image) -> Image:
-    """In a low row, a letter's stem can seem to join the rules above and below. Only a long rule may come close."""
-    long = cv2.morphologyEx(vertical, cv2.MORPH_OPEN, np.ones((_LONG_RULE, 1), np.uint8))
-    near, around = (cv2.dilate(word_mask, np.ones((1, width), np.uint8)) for width in (5, 11))
-    return np.asarray(cv2.max(cv2.subtract(long, near), cv2.subtract(vertical, around)))
+    """In a low row, a letter's stem can seem to join the rules above and below, even where it is in no word."""
+    vertical = np.asarray(cv2.subtract(vertical, cv2.dilate(word_mask, np.ones((1, 5), np.uint8))))
+    vertical[:, np.count_nonzero(vertical, axis=0) < _LEAST_VERTICAL] = 0
+    return vertical
 
 
 def _components(mask: NDArray[np.generic]) -> tuple[NDArray[np.generic], Integers]:
@@ -89,25 +93,25 @@ def _components(mask: NDArray[np.generic]) -> tuple[NDArray[np.generic], Integer
     return labels, np.hstack([corners, corners + sizes], dtype=np.int64)
 
 
-def _sums(integral: NDArray[np.generic], left: Integers, top: Integers, right: Integers, bottom: Integers) -> Integers:
-    (top, bottom), (left, right) = (
-        np.clip([top, bottom], 0, len(integral) - 1),
-        np.clip([left, right], 0, integral.shape[1] - 1),
-    )
-    return np.asarray(integral[bottom, right] - integral[top, right] - integral[bottom, left] + integral[top, left])
-
-
-def _are_walled(rules: Image, boxes: Integers) -> Flags:
-    """Each wall is looked for at its middle."""
-    integral, (left, top, right, bottom) = cv2.integral(rules), boxes.T
-    x, y = centres(boxes).astype(np.int64).T
-    rows = [_sums(integral, x - 1, edge - _OVERSHOOT, x + 1, edge + _OVERSHOOT) for edge in (top, bottom)]
-    columns = [_sums(integral, edge - _OVERSHOOT, y - 1, edge + _OVERSHOOT, y + 1) for edge in (left, right)]
-    return np.asarray(np.all([rows, columns], axis=1).T)
+def _walls(rules: Image, canvas: Image, boxes: Integers) -> tuple[Flags, Flags]:
+    """[compartment, axis, end]: whether a rule or the edge of a fill is at the middle of each side, and a rule."""
+    across, along = np.ogrid[-_WALL_REACH : _WALL_REACH + 1, -2:3]
+    middle = centres(boxes).astype(np.int64)[:, [0, 0, 1, 1], None, None]
+    ends = boxes[:, [1, 3, 0, 2], None, None] + across  # [compartment, side, across, along]
+    is_row = np.array([True, True, False, False])[:, None, None]
+    sideways = middle + along
+    y = np.where(is_row, ends, sideways).clip(0, canvas.shape[0] - 1)
+    x = np.where(is_row, sideways, ends).clip(0, canvas.shape[1] - 1)
+    tones = canvas[y, x].mean(axis=-1)
+    sides = tones[..., [0, -1]]
+    stands_out = np.maximum(sides.min(axis=-1) - tones.min(axis=-1), tones.max(axis=-1) - sides.max(axis=-1))
+    is_wall = rules[y, x].any(axis=(2, 3))
+    return is_wall.reshape(-1, 2, 2), (is_wall & (stands_out > _LEAST_CONTRAST)).reshape(-1, 2, 2)
 
 
 def _are_clear(canvas: Image, word_mask: Image, boxes: Integers) -> Flags:
     edges = cv2.morphologyEx(canvas, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-    marks = cv2.subtract(edges, cv2.dilate(word_mask, np.ones((7, 7), np.uint8))) > _MARK_CONTRAST
-    inner = boxes + np.array([1, 1, -1, -1]) * _SMALLEST_SIDE // 2
-    return _sums(cv2.integral(marks.view(np.uint8)), *inner.T) <= _MOST_MARKS
+    marks = cv2.subtract(edges, cv2.dilate(word_mask, np.ones((7, 7), np.uint8))) > 2 * _LEAST_CONTRAST
+    sums = cv2.integral(marks.view(np.uint8))
+    left, top, right, bottom = (boxes + np.array([1, 1, -1, -1]) * _SMALLEST_SIDE // 2).T
+    return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] <= _MOST_MARKS)

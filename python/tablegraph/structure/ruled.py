@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tablegraph.structure.compartments import Compartments, find_compartments
 from tablegraph.structure.decoder import Layout, decode
@@ -26,10 +27,13 @@ _TOLERANCE = 0.5  # between two compartments' ends at one rule
 _WALL = 0.4  # the width of a thin rule as it is found
 _THICKEST_WALL = 0.9  # a double rule
 _SMALLEST_BLANK = (0.6, 1.2)  # a row's height and a column's width; less is a spacer
+_LARGEST_SPACER = 1.2
 _OFF_CENTRE = 1.0
 _LARGEST_FORM = 150  # the longer side of an image without words
 
-_SMALLEST_BLANK_SHARE = (0.65, 0.0)  # of the smallest row or column with words
+_SPACER_SHARE = 0.65  # of the smallest line with words; a low blank row is a spacer below this
+_BLANK_SIDES = 3  # that are ruled, at least; the gap between two fills is no blank cell
+_MOSTLY_RULED = 0.6  # of the borders
 _RULED_MARGIN = 7.0  # the logit of a cell that is alone in its compartment
 
 
@@ -46,10 +50,12 @@ class _Lines:
 def follow_rules(layout: Layout, boxes: Floats, compartments: Compartments) -> Grid:
     """The grid of `layout`, whose words have `boxes`, with its borders on the rules."""
     layout = settle(layout)
+    for axis in (0, 1):
+        layout = _without_needless_borders(layout, _survey(layout, boxes, compartments, axis), axis)
     is_alone = _alone_in_compartment(layout, compartments)
     axes = []
     for axis in (0, 1):
-        lines = _survey(layout.spans[:, axis], centres(boxes)[:, 1 - axis], compartments.word_extents()[:, axis])
+        lines = _survey(layout, boxes, compartments, axis)
         lines = _with_blanks(lines, _blank_bands(lines, compartments, axis))
         _fill_compartments(lines, boxes[:, 1 - axis :: 2], compartments, axis, is_alone)
         axes.append(lines)
@@ -89,11 +95,28 @@ def _alone_in_compartment(layout: Layout, compartments: Compartments) -> Flags:
     return np.asarray(is_match & (home >= 0) & compartments.is_clear[home])
 
 
-def _survey(spans: Integers, positions: Floats, extents: Floats) -> _Lines:
+def _survey(layout: Layout, boxes: Floats, compartments: Compartments, axis: int) -> _Lines:
     """Each line is judged by the word in it that spans least and has the smallest compartment."""
+    spans, positions, extents = layout.spans[:, axis], centres(boxes)[:, 1 - axis], compartments.word_extents()[:, axis]
     order = np.lexsort((extents[:, 1] - extents[:, 0], spans[:, 1], spans[:, 0]))
     witnesses = order[np.unique(spans[order, 0], return_index=True)[1]]
     return _Lines(spans, positions[witnesses], extents[witnesses], np.zeros(len(witnesses), bool))
+
+
+def _without_needless_borders(layout: Layout, lines: _Lines, axis: int) -> Layout:
+    """Where rules part most lines, two between the same rules are one unless some cells stand side by side in them."""
+    is_parted = _are_parted(lines.bands)
+    if is_parted.sum() < _MOSTLY_RULED * len(is_parted):
+        return layout
+    spans = layout.spans.copy()
+    for line in np.flatnonzero(~is_parted)[::-1]:
+        before, after = spans[spans[:, axis, 1] == line, 1 - axis], spans[spans[:, axis, 0] == line + 1, 1 - axis]
+        is_one_band = (
+            np.isfinite(lines.bands[line, 0]) and _are_alike(lines.bands[line + 1, None], lines.bands[line])[0]
+        )
+        if is_one_band and not _overlap(before + (0, 1), after + (0, 1)).any():
+            spans[:, axis] -= spans[:, axis] > line
+    return replace(layout, spans=spans)
 
 
 def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats:
@@ -102,8 +125,8 @@ def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats
     if not is_ruled.any():
         return extents[:0]
     sizes = extents[:, 1] - extents[:, 0]
-    smallest = max(_SMALLEST_BLANK[axis], _SMALLEST_BLANK_SHARE[axis] * np.diff(lines.bands).min())
-    is_candidate = compartments.is_walled[:, axis] & (sizes >= smallest)
+    smallest = np.clip(_SPACER_SHARE * np.diff(lines.bands).min(), _SMALLEST_BLANK[axis], _LARGEST_SPACER)
+    is_candidate = compartments.is_walled[:, axis] & (compartments.ruled_sides >= _BLANK_SIDES) & (sizes >= smallest)
     is_candidate[compartments.of_word[compartments.of_word >= 0]] = False
     taken = np.where(is_ruled[:, None], lines.bands, lines.positions[:, None])
     is_candidate &= ~_overlap(extents, taken).any(axis=1)
@@ -115,7 +138,8 @@ def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats
     for candidate in np.flatnonzero(is_candidate)[np.argsort(sizes[is_candidate])]:
         if is_candidate[candidate]:
             alike = is_candidate & _are_alike(extents, extents[candidate])
-            if alike.sum() >= max(2, fullest / 2):
+            is_inner = taken.min() < extents[candidate, 0] < taken.max()  # else ink in it may be a caption's
+            if (alike & (is_inner | compartments.is_clear)).sum() >= max(2, fullest / 2):
                 found.append(np.median(extents[alike], axis=0))
                 is_candidate &= ~_overlap(extents, found[-1][None])[:, 0]
     low, high = taken.min(), taken.max()
@@ -125,7 +149,11 @@ def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats
     return np.array([band for band in found if low <= band[0] < high], np.float32).reshape(-1, 2)
 
 
-def _overlap(first: Floats, second: Floats) -> Flags:
+def _are_parted(bands: Floats) -> Flags:
+    return np.asarray(bands[:-1, 1] <= bands[1:, 0])
+
+
+def _overlap(first: NDArray[np.number], second: NDArray[np.number]) -> Flags:
     return np.asarray((first[:, None, 0] < second[:, 1]) & (first[:, None, 1] > second[:, 0]))
 
 
@@ -156,7 +184,7 @@ def _fill_compartments(lines: _Lines, extents: Floats, compartments: Compartment
         words, covered = home == compartment, np.flatnonzero(inside[compartment])
         bands = lines.bands[covered]
         bands = bands[bands[:, 1] - bands[:, 0] < ends[compartment] - starts[compartment] - _TOLERANCE]
-        is_parted = bands[:-1, 1] <= bands[1:, 0]
+        is_parted = _are_parted(bands)
         offset = (extents[words].min() + extents[words].max() - starts[compartment] - ends[compartment]) / 2
         if is_parted.any() and (is_parted.all() or abs(offset) < _OFF_CENTRE):
             lines.spans[words] = covered[0], covered[-1]
@@ -165,8 +193,9 @@ def _fill_compartments(lines: _Lines, extents: Floats, compartments: Compartment
 def _onto_rules(borders: Floats, bands: Floats) -> Floats:
     """`borders`, moved to the rules that part the lines of these `bands`, and to those around them."""
     starts, ends = np.where(np.isfinite(bands), bands + (-_WALL / 2, _WALL / 2), np.nan).T
-    is_parted = bands[:-1, 1] <= bands[1:, 0]
+    is_parted = _are_parted(bands)
     if not is_parted.any():
         return borders
-    on_rules = np.concatenate([starts[:1], np.where(is_parted, (ends[:-1] + starts[1:]) / 2, np.nan), ends[-1:]])
+    first, last = np.fmin(starts[0], borders[0] + _WALL), np.fmax(ends[-1], borders[-1] - _WALL)  # never through a word
+    on_rules = np.concatenate([[first], np.where(is_parted, (ends[:-1] + starts[1:]) / 2, np.nan), [last]])
     return np.maximum.accumulate(np.where(np.isnan(on_rules), borders, on_rules), dtype=np.float32)
