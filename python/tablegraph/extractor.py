@@ -22,7 +22,7 @@ from tablegraph.options import BUILTIN_ENGINE, Areas, Columns, OcrMode, checked_
 from tablegraph.pipeline import Pipeline
 from tablegraph.result import Table, finished_tables
 from tablegraph.structure import StructureModel
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph_data.errors import UsageError
 
 Models = str | Path | Iterable[str | Path] | None
@@ -105,7 +105,7 @@ class Extractor:
 
             tables = join_tables(tables)
         file = None if isinstance(source, np.ndarray) else source  # an array has no text, and is not to be held on to
-        return finished_tables(Document(tables, decimal=decimal, source=file, password=password), fill_spans)
+        return finished_tables(DocumentTables(tables, decimal=decimal, source=file, password=password), fill_spans)
 
 
 def extract(source: Source, *arguments: Any, model: Models = None, threads: int = 1, **options: Any) -> list[Table]:

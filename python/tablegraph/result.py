@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import tablegraph_data.table
 from tablegraph.options import checked_decimal
 from tablegraph.writers.csv import table_to_csv
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.doubts import undecided_figures
 from tablegraph.writers.grid import text_rows, with_spans_filled
 from tablegraph.writers.html import table_with_notes
@@ -26,7 +26,7 @@ class Table(tablegraph_data.table.Table):
     """A table's cells, words, page, box, caption and notes, and the ways to write it."""
 
     __slots__ = ("_document",)  # no field, so that it is not compared, printed or copied into a dictionary
-    _document: Document
+    _document: DocumentTables
 
     def to_csv(self) -> str:
         """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
@@ -53,7 +53,7 @@ class Table(tablegraph_data.table.Table):
             return table_to_dataframe(self, text_rows(self))
         from tablegraph.writers.numbers import find_numbers, value_rows
 
-        document = getattr(self, "_document", None) or Document([self])
+        document = getattr(self, "_document", None) or DocumentTables([self])
         found = find_numbers(self, replace(document, decimal=checked_decimal(decimal)) if decimal else document)
         if message := undecided_figures(found.undecided, 'decimal="." or decimal=","'):
             warnings.warn(message, stacklevel=2)
@@ -75,7 +75,7 @@ def load(path: str | os.PathLike[str], *, decimal: str | None = None, fill_spans
     return finished_tables(replace(stored_document(Path(path)), decimal=checked_decimal(decimal)), fill_spans)
 
 
-def stored_document(path: Path) -> Document:
+def stored_document(path: Path) -> DocumentTables:
     """The tables that have cells. Raises InputError where a correction has broken a grid."""
     from tablegraph_data.label_schema import read_label_file  # extraction should not pay for loading the validator
 
@@ -85,10 +85,10 @@ def stored_document(path: Path) -> Document:
         if table.cells:
             _mend(table, label_file.origin_of(number))
     is_corrected = not is_untouched_result(path)
-    return Document([table for table in tables if table.cells], pages=label_file.pages, is_corrected=is_corrected)
+    return DocumentTables([table for table in tables if table.cells], pages=label_file.pages, is_corrected=is_corrected)
 
 
-def finished_tables(document: Document, fill_spans: bool) -> list[Table]:
+def finished_tables(document: DocumentTables, fill_spans: bool) -> list[Table]:
     """Each knows its document, which may show its decimal mark."""
     tables = [Table(**vars(with_spans_filled(table) if fill_spans else table)) for table in document.tables]
     for table in tables:

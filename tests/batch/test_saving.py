@@ -10,7 +10,7 @@ from tablegraph.batch.files import OutputFiles
 from tablegraph.batch.inputs import Input
 from tablegraph.batch.record import RECORD_NAME, Record
 from tablegraph.batch.saving import Saver
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph_data.errors import InputError, UsageError
 from tablegraph_data.table import Cell, Table
 
@@ -37,7 +37,7 @@ def saver_for(output, format, scan):
 
 def save(output, *texts, format="csv", scan="scan.pdf"):
     saver, item = saver_for(output, format, scan)
-    saver.save([(item, Document([Table([Cell(0, 0, text=text)]) for text in texts]))])
+    saver.save([(item, DocumentTables([Table([Cell(0, 0, text=text)]) for text in texts]))])
     assert item.problem is None
 
 
@@ -131,7 +131,7 @@ def test_a_file_that_is_edited_during_the_run_is_kept():
     save("out/book.csv", "a")
     saver, item = saver_for("out/book.csv", "csv", "scan.pdf")
     put("out/book.csv", "edited meanwhile")
-    saver.save([(item, Document([Table([Cell(0, 0, text="b")])]))])
+    saver.save([(item, DocumentTables([Table([Cell(0, 0, text="b")])]))])
     assert contents("out") == {"book.csv": "edited meanwhile", "book.new.csv": "b\n"}
 
 

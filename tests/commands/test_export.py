@@ -79,6 +79,12 @@ def test_a_marked_figure_that_a_sum_would_miss_is_told(capsys):
     assert capsys.readouterr().err.startswith("label.json: '310⁴' stays text in a column of numbers")
 
 
+def test_figures_that_do_not_fit_the_given_mark_are_told(capsys):
+    label({"row": 0, "col": 0, "text": "1,234.50"})
+    assert export("label.json -o a.xlsx --decimal ,") == 0
+    assert "'1,234.50' stays text" in capsys.readouterr().err
+
+
 def test_a_label_may_leave_its_text_to_its_words():
     label({"row": 0, "col": 0}, words=[{"text": text, "box": [0, 0, 9, 9], "cell": 0} for text in ("Net", "sales")])
     (table,) = pickle.loads(pickle.dumps(tablegraph.load("label.json")))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from tablegraph.result import finished_tables
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.figures import read_figure
 from tablegraph.writers.formats import write_tables
 from tablegraph.writers.numbers import find_numbers, value_rows
@@ -27,7 +27,7 @@ def table_of(*rows, **members):
 
 
 def values(table, *others, **members):
-    rows = value_rows(table, find_numbers(table, Document([table, *others], **members)))
+    rows = value_rows(table, find_numbers(table, DocumentTables([table, *others], **members)))
     return [value for row in rows[1:] for value in row[1:]]
 
 
@@ -111,7 +111,7 @@ def test_amounts_of_money_need_no_help(locale):
         (["87", "1.234", "1.321"], [87, 1234, 1321]),
         (["1.234|1,5|2.5"], ["1.234", 1.5, 2.5]),
         (["1.234|05.03", "2.345|15.03"], ["1.234", "05.03", "2.345", 15.03]),
-        (["1,234|1.5", "12,34|2.5", "5|3.5", "6|4.5"], ["1,234", 1.5, 12.34, 2.5, 5, 3.5, 6, 4.5]),
+        (["1,234|1.5", "12,34|2.5", "5|3.5", "6|4.5"], ["1,234", 1.5, "12,34", 2.5, 5, 3.5, 6, 4.5]),
         (["1,399", "1,253", "1,13"], ["1,399", "1,253", 1.13]),
         (["02134", "90210"], ["02134", "90210"]),
         (["0.5", "–", "", "n/a"], [0.5, None, None, "n/a"]),
@@ -146,7 +146,7 @@ def test_bracketed_errors_under_estimates_are_no_negatives():
 
 
 def test_xlsx_parquet_and_pandas_agree():
-    document, expected = Document([table_of("1.234,50 €", "(12.500)", "–", "10 %")]), [1234.5, -12500, None, 0.1]
+    document, expected = DocumentTables([table_of("1.234,50 €", "(12.500)", "–", "10 %")]), [1234.5, -12500, None, 0.1]
     xlsx, parquet = io.BytesIO(), io.BytesIO()
     write_tables(document, "xlsx", xlsx)
     write_tables(document, "parquet", parquet)
@@ -157,7 +157,7 @@ def test_xlsx_parquet_and_pandas_agree():
 
 
 def test_pandas_warns_where_nothing_tells():
-    (table,) = finished_tables(Document([table_of("1,659", "2,000")]), False)
+    (table,) = finished_tables(DocumentTables([table_of("1,659", "2,000")]), False)
     with pytest.warns(UserWarning, match="2 figures such as '1,659' stay text"):
         assert table.to_pandas(numbers=True)["A"].tolist() == ["1,659", "2,000"]
     assert table.to_pandas(numbers=True, decimal=".")["A"].dtype == "int64"

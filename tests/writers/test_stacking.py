@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from tablegraph.writers import xlsx
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.formats import write_stacked
 from tablegraph_data.table import Cell, Table
 
@@ -26,13 +26,13 @@ def stacked(format, *documents):
 
 
 def records(*tables):
-    return [json.loads(line) for line in stacked("jsonl", Document(tables, "a.pdf"))]
+    return [json.loads(line) for line in stacked("jsonl", DocumentTables(tables, "a.pdf"))]
 
 
 INVOICES = (
-    Document([table_of("Item|Price", "Bolt|1.50", "=A1|2"), table_of("Tax|Code", "20%|007", page=2)], "a.pdf"),
-    Document([], "blank.png"),
-    Document([table_of("ITEM|Price:", "Nut|3,25", "Washer|–")], "b.png"),
+    DocumentTables([table_of("Item|Price", "Bolt|1.50", "=A1|2"), table_of("Tax|Code", "20%|007", page=2)], "a.pdf"),
+    DocumentTables([], "blank.png"),
+    DocumentTables([table_of("ITEM|Price:", "Nut|3,25", "Washer|–")], "b.png"),
 )
 
 
@@ -57,7 +57,7 @@ def test_xlsx_has_a_sheet_for_each_header():
 def test_parquet_types_each_column_by_all_that_it_holds():
     columns = pq.read_table(stacked("parquet", *INVOICES)).to_pydict()
     assert (columns["Price"], columns["Code"][2], columns["page"][2]) == ([1.5, 2, None, 3.25, None], "007", 2)
-    marked = Document([table_of("Item|Price", "Pin|310⁴")], "c.png")
+    marked = DocumentTables([table_of("Item|Price", "Pin|310⁴")], "c.png")
     assert pq.read_table(stacked("parquet", *INVOICES, marked))["Price"].to_pylist()[::5] == ["1.50", "310⁴"]
 
 
@@ -84,7 +84,7 @@ def test_the_rows_of_a_joined_table_say_their_own_pages():
 
 def test_a_full_sheet_goes_on_in_the_next(monkeypatch):
     monkeypatch.setattr(xlsx, "MOST_ROWS", 3)
-    book = openpyxl.load_workbook(stacked("xlsx", Document([table_of("A", *"12345")])))
+    book = openpyxl.load_workbook(stacked("xlsx", DocumentTables([table_of("A", *"12345")])))
     assert [[cell.value for cell in sheet["D"]] for sheet in book] == [["A", 1, 2], ["A", 3, 4], ["A", 5]]
 
 
@@ -92,7 +92,7 @@ def test_many_headers_need_few_open_files():
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
     try:
-        book = stacked("xlsx", Document([table_of(f"Header {number}", "1") for number in range(250)]))
+        book = stacked("xlsx", DocumentTables([table_of(f"Header {number}", "1") for number in range(250)]))
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     assert len(openpyxl.load_workbook(book, read_only=True).sheetnames) == 250

@@ -58,7 +58,7 @@ def chosen_destination(args: argparse.Namespace, is_many: bool) -> Destination:
             f"in .{', .'.join(STACKING_FORMATS)}."
         )
     if format == "parquet" and not find_spec("pyarrow"):
-        raise UsageError('Parquet needs pyarrow. Install it with: pip install "tablegraph[parquet]"')
+        raise UsageError('Parquet needs pyarrow. In the project\'s folder, run: pip install ".[parquet]"')
     return Destination(format, path, is_folder, is_stacked, args.decimal, args.fill_spans, args.join)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from tablegraph.batch.files import OutputFiles, kept_beside
 from tablegraph.batch.inputs import Input, name_key, other_names
 from tablegraph.batch.record import DIGEST_LENGTH, Origin, file_digest
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.formats import write_tables
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class ResultFolder:
         origins = [origin for path in paths if (origin := record.origin(path.name, file_digest(path)))]
         return bool(origins) and all(origin == replace(wanted, parts=len(origins)) for origin in origins)
 
-    def save(self, item: Input, document: Document) -> None:
+    def save(self, item: Input, document: DocumentTables) -> None:
         name = self._free_name(item)
         stem = self._path / name
         if name != item.name:
@@ -75,7 +75,7 @@ class ResultFolder:
         """The other input whose result has this name. A scan that was moved is no other, nor is one in its place."""
         folder = (self._path / name).parent
         record, place = self._files.record(folder), _path_from(folder, item)
-        origins = {path.name: origin for path in record.files_of(name.name) if (origin := record.origin(path.name))}
+        origins = {path.name: origin for path in self._own_files(name) if (origin := record.origin(path.name))}
         if any(origin.input == place or origin.content == item.digest() for origin in origins.values()):
             return None
         return next((record.input_of(file) for file in origins), None)
@@ -84,10 +84,9 @@ class ResultFolder:
 def _path_from(folder: Path, item: Input) -> str:
     if item.content is not None:
         return str(item.path)
-    place = (item.made_from or item.path).resolve()
-    return Path(
-        os.path.relpath(place, folder.resolve()) if place.anchor == folder.resolve().anchor else place
-    ).as_posix()
+    place, start = (item.made_from or item.path).resolve(), folder.resolve()
+    is_same_drive = place.anchor == start.anchor
+    return Path(os.path.relpath(place, start) if is_same_drive else place).as_posix()
 
 
 def _stamp(path: Path) -> tuple[int, int]:

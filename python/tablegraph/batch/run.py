@@ -15,7 +15,7 @@ from tablegraph.batch import jobs
 from tablegraph.batch.inputs import Input
 from tablegraph.batch.jobs import Outcome, Reading
 from tablegraph.batch.progress import progress_bar
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.spool import Spool
 from tablegraph_data.errors import UsageError
 from tablegraph_data.table import Table
@@ -42,7 +42,7 @@ class Batch:
     report: Report | None = None
     _workers: Workers | Cluster | None = field(init=False, default=None)
 
-    def results(self) -> Generator[tuple[Input, Document], None, None]:
+    def results(self) -> Generator[tuple[Input, DocumentTables], None, None]:
         """Those of the inputs that could be read, in order. Each lasts until the next is asked for."""
         with ExitStack() as stack:
             stack.callback(lambda: self._workers and self._workers.close())
@@ -66,7 +66,9 @@ class Batch:
                     if not item.problem:
                         if not tables:
                             self._tell(item, logging.WARNING, f"{item.path}: no table found.")
-                        document = Document(tables, str(item.path), source=item.source, password=self.reading.password)
+                        document = DocumentTables(
+                            tables, str(item.path), source=item.source, password=self.reading.password
+                        )
                         yield item, replace(document, pages=pages if self.pages else None)
                 if item.problem:  # of reading, or of saving
                     self._tell(item, logging.ERROR, item.error_message())
@@ -77,7 +79,7 @@ class Batch:
 
             return Workers(self.cores)
         if not find_spec("distributed"):
-            raise UsageError('--scheduler needs Dask. Install it with: pip install "tablegraph[dask]"')
+            raise UsageError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[dask]"')
         from tablegraph.batch.cluster import Cluster
 
         return Cluster(self.scheduler)

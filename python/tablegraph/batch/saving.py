@@ -14,7 +14,7 @@ from tablegraph.batch.destination import Destination
 from tablegraph.batch.files import OutputFiles, printing, require_writable
 from tablegraph.batch.folder import ResultFolder
 from tablegraph.batch.inputs import Input
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.doubts import stray_texts, undecided_figures, unsure_cells
 from tablegraph.writers.formats import write_stacked, write_tables
 from tablegraph.writers.grid import with_spans_filled
@@ -51,7 +51,7 @@ class Saver:
         except OSError:  # reading it will say what is wrong
             return False
 
-    def save(self, results: Iterable[tuple[Input, Document]]) -> None:
+    def save(self, results: Iterable[tuple[Input, DocumentTables]]) -> None:
         """Takes one at a time. Where an input's own file in a folder cannot be written, that becomes its problem."""
         finished = self._finished(results)
         if self._folder:
@@ -72,7 +72,7 @@ class Saver:
     def _one_file(self, path: Path | None) -> AbstractContextManager[IO[bytes]]:
         return self._files.writing(path) if path else printing()
 
-    def _finished(self, results: Iterable[tuple[Input, Document]]) -> Iterator[tuple[Input, Document]]:
+    def _finished(self, results: Iterable[tuple[Input, DocumentTables]]) -> Iterator[tuple[Input, DocumentTables]]:
         destination = self._destination
         for item, document in results:
             document.decimal = destination.decimal
@@ -89,7 +89,7 @@ class Saver:
                     document.tables = filled
                 yield item, document
 
-    def _tell_doubts(self, document: Document) -> None:
+    def _tell_doubts(self, document: DocumentTables) -> None:
         messages = [unsure_cells(document)]
         if self._destination.format in _FORMATS_WITH_NUMBERS:
             from tablegraph.writers.numbers import find_numbers  # only these formats should pay for Babel

@@ -14,7 +14,7 @@ from tablegraph_data.errors import InputError
 
 if TYPE_CHECKING:
     from tablegraph.batch.inputs import Input
-    from tablegraph.writers.document import Document
+    from tablegraph.writers.document import DocumentTables
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ def _without_second_readings(inputs: list[Input]) -> list[Input]:
     return kept
 
 
-def _results(inputs: list[Input]) -> Iterator[tuple[Input, Document]]:
+def _results(inputs: list[Input]) -> Iterator[tuple[Input, DocumentTables]]:
     from tablegraph.result import stored_document
 
     for item in inputs:

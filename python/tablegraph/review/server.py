@@ -17,7 +17,7 @@ from tablegraph.review.folder import Folder
 from tablegraph.review.page import page_html
 from tablegraph.review.pictures import Picture
 from tablegraph.review.reader import ScanReader
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.formats import write_tables
 from tablegraph_data.errors import InputError
 from tablegraph_data.json_files import MAX_LABEL_BYTES
@@ -104,7 +104,9 @@ class _Api:
         sent, file = _body(_Tables), io.BytesIO()
         tables = [table for table in from_browser(sent.tables, sent.name).tables() if table.cells]
         scan = self._folder.find(sent.name).scan  # its running text may tell the decimal mark
-        write_tables(Document(tables, decimal=self._decimal, source=scan, password=self._reader.password), "xlsx", file)
+        write_tables(
+            DocumentTables(tables, decimal=self._decimal, source=scan, password=self._reader.password), "xlsx", file
+        )
         return Response(file.getvalue(), mimetype="application/octet-stream")
 
     def _summary(self, name: str) -> Answer:

@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.grid import text_rows
 from tablegraph_data.table import Table
 
@@ -45,7 +45,7 @@ def table_to_csv(table: Table) -> str:
     return rows_to_csv(text_rows(table))
 
 
-def csv_text(document: Document) -> Iterator[str]:
+def csv_text(document: DocumentTables) -> Iterator[str]:
     for number, table in enumerate(document.tables, 1):
         if len(document.tables) > 1:
             yield "\n" * (number > 1) + f"# Table {number} (page {table.page})\n"

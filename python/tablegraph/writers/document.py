@@ -24,7 +24,7 @@ class Tables(Protocol):
 
 
 @dataclass
-class Document:
+class DocumentTables:
     tables: Tables
     name: str = ""  # of the input, where each row says its file
     decimal: str | None = None  # the decimal mark, if the user gave it

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.grid import is_unsure
 from tablegraph_data.table import Cell, Table
 
@@ -10,7 +10,7 @@ MOST_NAMED = 3
 _LONGEST_QUOTE = 30  # characters
 
 
-def unsure_cells(document: Document) -> str | None:
+def unsure_cells(document: DocumentTables) -> str | None:
     """Names the least sure, figures first."""
     found = [
         (not any(map(str.isdigit, cell.text)), cell.confidence, _place(cell, table, number, len(document.tables)))

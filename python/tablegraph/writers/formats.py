@@ -7,12 +7,12 @@ from typing import IO
 
 from tablegraph.writers import stacking
 from tablegraph.writers.csv import csv_text
-from tablegraph.writers.document import Document, Tables
+from tablegraph.writers.document import DocumentTables, Tables
 from tablegraph.writers.html import html_text
 from tablegraph.writers.markdown import markdown_text
 from tablegraph_data.result_files import result_json
 
-_TEXT_FORMATS: dict[str, Callable[[Document], Iterable[str]]] = {
+_TEXT_FORMATS: dict[str, Callable[[DocumentTables], Iterable[str]]] = {
     "csv": csv_text,
     "json": lambda document: result_json(document.tables, document.pages, sealed=not document.is_corrected),
     "html": html_text,
@@ -20,9 +20,9 @@ _TEXT_FORMATS: dict[str, Callable[[Document], Iterable[str]]] = {
 }
 
 
-def write_tables(tables: Tables | Document, format: str, file: IO[bytes]) -> None:
+def write_tables(tables: Tables | DocumentTables, format: str, file: IO[bytes]) -> None:
     """The tables of one input, each in its own shape as far as the format allows."""
-    document = tables if isinstance(tables, Document) else Document(tables)
+    document = tables if isinstance(tables, DocumentTables) else DocumentTables(tables)
     if format in _TEXT_FORMATS:
         for piece in _TEXT_FORMATS[format](document):
             file.write(piece.encode(errors="replace"))
@@ -34,7 +34,7 @@ def write_tables(tables: Tables | Document, format: str, file: IO[bytes]) -> Non
         write_stacked([document], format, file)
 
 
-def write_stacked(documents: Iterable[Document], format: str, file: IO[bytes]) -> None:
+def write_stacked(documents: Iterable[DocumentTables], format: str, file: IO[bytes]) -> None:
     """The rows of all tables under their headers. Takes the documents one at a time."""
     if format == "xlsx":
         from tablegraph.writers.xlsx import write_stacked_workbook

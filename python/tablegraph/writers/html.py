@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from html import escape
 
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.grid import header_row_count
 from tablegraph_data.table import Cell, Table
 
@@ -51,7 +51,7 @@ def table_with_notes(table: Table) -> str:
     return table_to_html(table) + "".join(notes)
 
 
-def html_text(document: Document) -> Iterator[str]:
+def html_text(document: DocumentTables) -> Iterator[str]:
     yield _PAGE_START
     for place, table in document.placed_tables():
         if len(document.tables) > 1:

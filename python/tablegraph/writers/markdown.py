@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.grid import column_names, header_row_count, text_rows
 from tablegraph_data.table import Table
 
@@ -33,7 +33,7 @@ def table_to_markdown(table: Table) -> str:
     return "\n".join([*_paragraphs(table.caption), grid, *_paragraphs(table.notes)])
 
 
-def markdown_text(document: Document) -> Iterator[str]:
+def markdown_text(document: DocumentTables) -> Iterator[str]:
     for index, (place, table) in enumerate(document.placed_tables()):
         if len(document.tables) > 1:
             yield "\n" * (index > 0) + f"## {place}\n\n"

@@ -16,7 +16,7 @@ from tablegraph.writers.decimal_mark import (
     table_votes,
     text_votes,
 )
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.figures import Number
 from tablegraph.writers.grid import header_row_count, text_rows
 from tablegraph_data.table import Cell, Table
@@ -35,26 +35,32 @@ class Numbers:
     strays: list[Cell] = field(default_factory=list)  # other text with digits, such as 310⁴, in a column of numbers
 
 
-def find_numbers(table: Table, document: Document) -> Numbers:
+def find_numbers(table: Table, document: DocumentTables) -> Numbers:
     """The table's numbers, under the decimal mark that was given, or else the one that its document shows."""
     names = _names_in_digits(table)
     figures = [(cell, figure) for cell, figure in figures_of(table) if (cell.row, cell.col) not in names]
-    marks: dict[int, str | None] = defaultdict(lambda: document.decimal)
-    if not document.decimal:
-        own, in_table = column_votes(figures), table_votes(table, figures)
-        for col in {cell.col for cell, figure in figures if figure.is_ambiguous}:
-            marks[col] = settled_mark(_scopes(own[col], in_table, document))
+    own, in_table = column_votes(figures), table_votes(table, figures)
+    marks = {
+        col: document.decimal or settled_mark(_scopes(own[col], in_table, document))
+        for col in {cell.col for cell, figure in figures if figure.is_ambiguous or document.decimal}
+    }
+    usual_mark = settled_mark([in_table])
 
     numbers = Numbers()
     for cell, figure in figures:
-        if mark := marks[cell.col]:
-            if mark in figure.readings:
-                numbers.by_slot[cell.row, cell.col] = figure.readings[mark]
-        elif figure.is_ambiguous:
+        mark = marks.get(cell.col)
+        if not mark and figure.is_ambiguous:
             numbers.undecided.append(cell)
+            continue
+        if not mark:
+            mark = next(iter(figure.readings))
+            if usual_mark and own[cell.col][mark] < FEWEST_VOTES:  # a lone 1,23 among points is a list, or misread
+                mark = usual_mark
+        if mark in figure.readings:
+            numbers.by_slot[cell.row, cell.col] = figure.readings[mark]
         else:
-            numbers.by_slot[cell.row, cell.col] = next(iter(figure.readings.values()))
-    numbers.strays = _strays(table, numbers)
+            numbers.strays.append(cell)
+    numbers.strays += _strays(table, {(cell.row, cell.col) for cell, _ in figures})
     return numbers
 
 
@@ -75,7 +81,7 @@ def stands_for_nothing(text: str) -> bool:
     return bool(_NOTHING.fullmatch(text))
 
 
-def _scopes(in_column: Votes, in_table: Votes, document: Document) -> Iterator[Votes]:
+def _scopes(in_column: Votes, in_table: Votes, document: DocumentTables) -> Iterator[Votes]:
     yield in_column
     yield in_table | in_column
     if document.votes is None:
@@ -83,13 +89,12 @@ def _scopes(in_column: Votes, in_table: Votes, document: Document) -> Iterator[V
     yield document.votes | in_table | in_column
 
 
-def _document_votes(document: Document) -> Votes:
+def _document_votes(document: DocumentTables) -> Votes:
     votes: Votes = sum((table_votes(table, figures_of(table)) for table in document.tables), Counter())
     return sum(map(text_votes, document.running_text()), votes) if votes.total() < FEWEST_VOTES else votes
 
 
-def _strays(table: Table, numbers: Numbers) -> list[Cell]:
-    figures = numbers.by_slot.keys() | {(cell.row, cell.col) for cell in numbers.undecided}
+def _strays(table: Table, figures: set[Slot]) -> list[Cell]:
     body = (cell for cell in table.cells if not cell.header and not stands_for_nothing(cell.text))
     texts = [cell for cell in body if (cell.row, cell.col) not in figures]
     mostly_figures = Counter(col for _, col in figures) - Counter(cell.col for cell in texts)

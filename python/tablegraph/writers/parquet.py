@@ -11,7 +11,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.grid import text_rows
 from tablegraph.writers.numbers import find_numbers, stands_for_nothing, value_rows
 from tablegraph.writers.spool import Spool
@@ -24,7 +24,7 @@ Records = list[dict[str, object]]
 logger = logging.getLogger(__name__)
 
 
-def write_parquet(documents: Iterable[Document], file: IO[bytes]) -> None:
+def write_parquet(documents: Iterable[DocumentTables], file: IO[bytes]) -> None:
     """The types are known only after the last table, so the rows wait on disk as both text and values."""
     kinds: dict[str, Counter[type]] = defaultdict(Counter)
     first_texts: dict[str, str] = {}

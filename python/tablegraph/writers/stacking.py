@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from tablegraph.writers.csv import rows_to_csv
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.grid import column_names, header_row_count, text_rows
 from tablegraph.writers.spool import Spool
 from tablegraph_data.table import Table
@@ -22,7 +22,7 @@ ORIGIN_COLUMNS = ("file", "page", "table")
 class Block:
     """A table's rows below its header."""
 
-    document: Document
+    document: DocumentTables
     table: Table
     number: int  # among the document's tables, from 1
     names: tuple[str, ...]  # of its columns, spelt as they were first seen
@@ -41,7 +41,7 @@ class Block:
         return [dict(zip(ORIGIN_COLUMNS + self.names, (*origin, *values), strict=True)) for origin, values in rows]
 
 
-def blocks(documents: Iterable[Document]) -> Iterator[Block]:
+def blocks(documents: Iterable[DocumentTables]) -> Iterator[Block]:
     spellings: dict[str, str] = {}
     headers: set[tuple[str, ...]] = set()
     for document in documents:
@@ -60,13 +60,13 @@ def blocks(documents: Iterable[Document]) -> Iterator[Block]:
             yield Block(document, table, number, spelt, first_row)
 
 
-def write_jsonl(documents: Iterable[Document], file: IO[bytes]) -> None:
+def write_jsonl(documents: Iterable[DocumentTables], file: IO[bytes]) -> None:
     for block in blocks(documents):
         for row in block.records(text_rows(block.table)):
             file.write(json.dumps(row, ensure_ascii=False).encode(errors="replace") + b"\n")
 
 
-def write_csv(documents: Iterable[Document], file: IO[bytes]) -> None:
+def write_csv(documents: Iterable[DocumentTables], file: IO[bytes]) -> None:
     """One header names every column, so the rows wait on disk until the last table has been seen."""
     columns = dict.fromkeys(ORIGIN_COLUMNS)
     with closing(Spool[list[dict[str, object]]]()) as spool:

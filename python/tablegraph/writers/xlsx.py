@@ -18,7 +18,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
-from tablegraph.writers.document import Document
+from tablegraph.writers.document import DocumentTables
 from tablegraph.writers.grid import is_unsure
 from tablegraph.writers.numbers import find_numbers
 from tablegraph.writers.spool import Spool
@@ -89,7 +89,7 @@ class _Book:
         return self._workbook.add_format(look | {"bg_color": _DOUBT_COLOUR} if is_doubtful else look)
 
 
-def write_workbook(document: Document, file: IO[bytes]) -> None:
+def write_workbook(document: DocumentTables, file: IO[bytes]) -> None:
     """The table starts at A1, where programs look for it, so its caption and notes stand below."""
     with _new_book(file, in_memory=True) as book:
         for place, table in document.placed_tables():
@@ -108,7 +108,7 @@ def write_workbook(document: Document, file: IO[bytes]) -> None:
                 book.write_line(sheet, row, text or "", is_bold)
 
 
-def write_stacked_workbook(documents: Iterable[Document], file: IO[bytes]) -> None:
+def write_stacked_workbook(documents: Iterable[DocumentTables], file: IO[bytes]) -> None:
     """The rows wait on disk, and are then streamed into one sheet after another."""
     by_header: dict[tuple[str, ...], list[int]] = defaultdict(list)
     with closing(Spool[list[list[_Entry]]]()) as spool, TemporaryDirectory() as scratch:
@@ -133,7 +133,7 @@ def _new_book(file: IO[bytes], **options: object) -> Iterator[_Book]:
         raise error.args[0] from None
 
 
-def _entries(table: Table, document: Document) -> Iterator[tuple[Cell, _Entry]]:
+def _entries(table: Table, document: DocumentTables) -> Iterator[tuple[Cell, _Entry]]:
     column_count = table.shape[1] + len(ORIGIN_COLUMNS)
     if column_count > _MOST_COLUMNS or any(len(cell.text) > _LONGEST_TEXT for cell in table.cells):
         raise InputError(
