@@ -27,7 +27,8 @@ import tablegraph
 from measuring import TABLEGRAPH, print_machine, print_table, run_process, timed
 from samples import regular_table, save_images
 from tablegraph.commands.extract import FORMATS
-from tablegraph.evaluation.scoring import Scoreboard, unlabelled_words
+from tablegraph.evaluation.scoring import Scoreboard
+from tablegraph.evaluation.words import given_words
 from tablegraph.evaluation.worst_page import worst_page
 from tablegraph.structure import StructureModel
 from tablegraph.writers.formats import write_tables
@@ -69,7 +70,7 @@ class Jobs:
         def score() -> str:
             scoreboard = Scoreboard(with_cliques=True)
             for example in map(open_source(data).__getitem__, range(count)):
-                scoreboard.add(example, self._structure.predict(example.image, unlabelled_words(example.table)))
+                scoreboard.add(example, self._structure.predict(example.image, given_words(example.table)))
             return worst_page(scoreboard)
 
         return ("evaluate", data, "--report", folder / "worst.html", *self._model_option), score

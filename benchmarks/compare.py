@@ -22,7 +22,7 @@ from measuring import ROOT, ProcessFailed, print_machine, print_table, run_proce
 from peers.environment import peers_python
 from samples import data_parser, load_examples, save_images
 from tablegraph.evaluation.metrics import mean_scores, table_scores
-from tablegraph.evaluation.scoring import unlabelled_words
+from tablegraph.evaluation.words import given_words
 from tablegraph_data.table import Example, Word
 from worker import ENVIRONMENT, OCR, PIXELS, WORDS, Job, Timed, run_job
 
@@ -73,7 +73,7 @@ class Ranking:
 def compare(examples: list[Example], job: Job, peers: list[str], cold_runs: int) -> None:
     python = peers_python()
     from_words, from_pixels, cold = Ranking(), Ranking(), Ranking()
-    given = [unlabelled_words(example.table) for example in examples]
+    given = [given_words(example.table) for example in examples]
     smallest = min(zip(map(len, given), job.images, strict=True))[1]
 
     results, usage = run_job(replace(job, system=WORDS, word_sets={GIVEN: given}))

@@ -14,7 +14,7 @@ from statistics import median
 from measuring import print_machine, print_table
 from samples import regular_table, save_images
 from tablegraph.evaluation.metrics import adjacency_f1, exact_match
-from tablegraph.evaluation.scoring import unlabelled_words
+from tablegraph.evaluation.words import given_words
 from worker import WORDS, Job, run_job
 
 SHAPES = {  # rows and columns, tall and wide
@@ -27,7 +27,7 @@ SHAPES = {  # rows and columns, tall and wide
 
 def measure(rows: int, columns: int, word_count: int, repeats: int, model: str | None) -> dict[str, object]:
     example = regular_table(rows, columns, word_count)
-    words = unlabelled_words(example.table)
+    words = given_words(example.table)
     with tempfile.TemporaryDirectory() as folder:
         images = save_images([example], Path(folder))
         results, usage = run_job(Job(WORDS, images * repeats, {WORDS: [words] * repeats}, model))

@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tablegraph.detection import Detector
-from tablegraph.detection.finding import TableDetector
+from tablegraph.detection import Detector, TableFinder
 from tablegraph.hints import MIN_CONFIDENCE
 from tablegraph.io.documents import Source
 from tablegraph.io.word_files import WordSource, load_words
@@ -47,7 +46,7 @@ class Extractor:
         self._open_ocr: Callable[..., Ocr] = cache(partial(open_ocr, model=models.get("text"), threads=threads))
         self._has_own_ocr: bool = ocr is not None
         self._pipeline: Pipeline = Pipeline(
-            detector or TableDetector(models.get("pages"), threads),
+            detector or TableFinder(models.get("pages"), threads),
             ocr or self._open_ocr(BUILTIN_ENGINE, None),
             StructureModel(models.get("structure"), threads),
         )

@@ -24,3 +24,7 @@ class Hints:
     columns: tuple[float, ...] = ()  # the x of each border between two columns, in the units of result boxes
     ocr: Literal["auto", "always", "never"] = "auto"
     min_confidence: float = MIN_CONFIDENCE  # of the tables to return
+
+    def areas_on(self, page: int) -> list[tuple[float, float, float, float]]:
+        """The boxes of the areas on that page."""
+        return [area.box for area in self.areas if area.page in (None, page)]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -14,20 +16,35 @@ from tablegraph.io.documents import Source, open_document
 from tablegraph.io.page import Page, check_word_count, page_numbers
 from tablegraph.io.visible_words import visible_words
 from tablegraph.io.word_files import WordFile
+from tablegraph.machine import one_blas_thread
 from tablegraph.ocr import Ocr, is_upside_down, read_table
-from tablegraph.postprocess.captions import words_of_parts
+from tablegraph.postprocess.captions import add_caption_and_notes
+from tablegraph.postprocess.placing import move_to_page, words_on_view
 from tablegraph.preprocess import orientation
 from tablegraph.preprocess.deskew import deskew
 from tablegraph.preprocess.view import View
 from tablegraph.structure import StructureModel
-from tablegraph_data.geometry import map_boxes
-from tablegraph_data.table import Box, Cell, Table, Word
+from tablegraph_data.errors import InputError
+from tablegraph_data.geometry import centred_in, map_boxes
+from tablegraph_data.table import Box, Table, Word
 
 STAMP_SHARE = 0.1  # characters in the text layer for each letter on the page
 UPRIGHT_CONFIDENCE = 0.92  # OCR that is this sure on average was not reading upside down
 ILLEGIBLE_CONFIDENCE = 0.7  # below this, reading the other way up is worth a try whatever a sample says
 FEWEST_TO_TURN = 4  # characters; a lone 7 reads just as well as L
-FEWEST_ILLEGIBLE_WORDS = 20  # fewer are bits of a picture; more may be a table in a script that OCR cannot read
+DOUBTFUL = 0.8  # a table with a lower confidence is named in a message
+PLAINLY_NONE = 0.3  # and one that is left out, unless its confidence is below this
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """One page, and what the user has said of it."""
+
+    page: Page
+    hints: Hints
+    given: list[Word] | None  # words that replace both OCR and the text layer
 
 
 @dataclass
@@ -49,66 +66,114 @@ class Pipeline:
         """The tables of the chosen pages, with boxes in the page's units: pixels, or points for a PDF."""
         with open_document(source, password) as document:
             for number in page_numbers(pages, document.page_count):
-                page = document.page(number)
-                given = None
+                if hints.areas and not hints.areas_on(number):
+                    continue
+                page, given = document.page(number), None
                 if word_file:
                     given = word_file.for_page(number, *page.size, image=page.image, rescale=page.is_pdf)
                 if given != []:
-                    yield from self.read_page(page, hints, given)
+                    with one_blas_thread():
+                        tables = self.read_page(page, hints, given)
+                    yield from tables
 
     def read_page(self, page: Page, hints: Hints, given: list[Word] | None = None) -> list[Table]:
-        """`given` words replace both OCR and the text layer."""
-        page, view = self._straighten(page, hints, given)
-        tables = self._read_view(page, view, hints, given)
-        if given is None and page.text is None and self._may_be_upside_down(view, tables):
-            tables = max(tables, self._read_view(page, view.turned(2), hints, given), key=_text_confidence)
+        """The tables of one page. `given` words replace both OCR and the text layer."""
+        job, view = self._straighten(_Job(page, hints, given))
+        is_scan = given is None and job.page.text is None
+        if is_scan and hints.ocr == "never":
+            logger.warning("page %d has no text layer, and OCR is turned off, so it is not read.", page.number)
+            return []
+        regions = self._find(job, view)
+        tables = self._read_regions(job, view, regions)
+        if is_scan and self._may_be_upside_down(view, tables):
+            other_regions = self._find(job, other := view.turned(2))
+            other_tables = self._read_regions(job, other, other_regions)
+            if _text_confidence(other_tables) > _text_confidence(tables):
+                view, regions, tables = other, other_regions, other_tables
+        _name_the_doubtful(job, view, regions, tables)
         return tables
 
-    def _straighten(self, page: Page, hints: Hints, given: list[Word] | None) -> tuple[Page, View]:
-        """The page, without a text layer that is not to be used, and its image with the lines running across."""
+    def _straighten(self, job: _Job) -> tuple[_Job, View]:
+        """The job, without a text layer that is not to be used, and the page's image with its lines running across."""
+        page = job.page
         view = View(page.image, np.diag([page.scale, page.image.shape[0] / page.size[1], 1]))
-        if given is not None:
-            return page, orientation.by_words(view, given, self.ocr, hints.cropped)
-        if page.text is not None and hints.ocr != "always":
+        if job.given is not None:
+            return job, orientation.by_words(view, job.given, self.ocr, job.hints.cropped)
+        if page.text is not None and job.hints.ocr != "always":
             turned = view.turned(page.text.turns)
+            if page.is_typeset:
+                return job, turned
             # A scan may carry a stamp or a page number as text, which says nothing about how the scan lies.
             if page.text.length > STAMP_SHARE * len(turned.components.letters):
-                return page, deskew(turned)
-        return replace(page, text=None), orientation.by_ink(view)
+                return job, deskew(turned)
+        return replace(job, page=replace(page, text=None)), orientation.by_ink(view)
 
-    def _read_view(self, page: Page, view: View, hints: Hints, given: list[Word] | None) -> list[Table]:
+    def _find(self, job: _Job, view: View) -> list[Region]:
+        if job.hints.cropped:
+            return [Region(tuple(view.bounds.tolist()))]
+        if not job.hints.areas:
+            return self.detector.detect(view)
+        regions = []
+        for box in map_boxes(np.array(job.hints.areas_on(job.page.number), float), view.matrix):
+            crop = view.cropped(box)
+            if not crop.image.size:
+                width, height = job.page.size
+                raise InputError(f"an area lies outside page {job.page.number}, which is {width:g} by {height:g}.")
+            regions.append(Region(tuple(box.tolist()), is_sideways=crop.components.is_sideways()))
+        return regions
+
+    def _read_regions(self, job: _Job, view: View, regions: list[Region]) -> list[Table]:
         tables = []
-        for region in self._find(page, view, hints):
-            box = np.array(region.box)
-            crop, originals = view.cropped(box), {}
-            if given is not None:
-                inside, words = crop.place(given, everything=crop is view)
-                originals = {word.box: original.box for word, original in zip(words, inside, strict=True)}
-                table = self.structure.predict(crop.image, words)
-            elif page.text and (seen := visible_words(page, view, box, self._ocr(hints))) is not None:
-                table = self.structure.predict(crop.image, seen)
-            else:
-                check_word_count(len(view.components.phrases), page.number)
-                table = read_table(self.ocr, crop.image, self.structure.predict)
-                is_illegible = _text_confidence([table]) < ILLEGIBLE_CONFIDENCE
-                if is_illegible and len(table.words) < FEWEST_ILLEGIBLE_WORDS and crop is not view:
-                    continue
-            parts = [table] if table.cells else []
-            if parts and crop is not view:
-                parts = [part for part in self._parted(table, crop) if min(part.shape) >= 2]
-            tables += [_on_page(part, crop, page, originals) for part in parts]
+        for region in regions:
+            if region.confidence >= job.hints.min_confidence:
+                own_view, parts = self._turn_upright(job, view, region) if region.is_sideways else (view, [region])
+                tables += [table for part in parts if (table := self._read_table(job, own_view, part))]
         return tables
 
-    def _find(self, page: Page, view: View, hints: Hints) -> list[Region]:
-        if hints.areas:
-            boxes = np.array([area.box for area in hints.areas if area.page in (None, page.number)]).reshape(-1, 4)
-            return [Region(tuple(box)) for box in map_boxes(boxes, view.matrix).tolist()]
-        if hints.cropped:
-            return [Region(tuple(view.bounds.tolist()))]
-        return [region for region in self.detector.detect(view) if region.confidence >= hints.min_confidence]
+    def _turn_upright(self, job: _Job, view: View, region: Region) -> tuple[View, list[Region]]:
+        """The page turned so that a sideways table reads across, and what is found in its place there."""
+        box = np.array(region.box)
+        text, quarters = job.page.text, 0
+        if text and job.given is None:
+            quarters = text.turns_in(view.to_input(box[None])[0]) - text.turns
+        if quarters % 2 == 0:
+            quarters = 1 if is_upside_down(self.ocr, view.cropped(box).turned(3).image) else 3
+        turned = view.turned(quarters)
+        box = map_boxes(view.to_input(box[None]), turned.matrix)[0]
+        found = [] if job.hints.areas else self.detector.detect(turned)
+        inside = [other for other in found if centred_in(np.array(other.box), box) and not other.is_sideways]
+        return turned, inside or [Region(tuple(box.tolist()), region.confidence)]
 
-    def _ocr(self, hints: Hints) -> Ocr | None:
-        return None if hints.ocr == "never" else self.ocr
+    def _read_table(self, job: _Job, view: View, region: Region) -> Table | None:
+        crop = view.cropped(np.array(region.box))
+        words = self._known_words(job, view, region.box)
+        predict = partial(self.structure.predict, columns=crop.x_from_input(job.hints.columns))
+        if words is None:
+            check_word_count(len(view.components.phrases), job.page.number)
+            table = read_table(self.ocr, crop.image, predict)
+        else:
+            table = predict(crop.image, words)
+        is_searched_for = crop is not view and not job.hints.areas
+        if min(table.shape) < (2 if is_searched_for else 1):
+            return None
+        table.confidence = region.confidence
+        caption, notes = (self._passage(job, view, box, crop) if box else [] for box in (region.caption, region.notes))
+        add_caption_and_notes(table, caption, notes)
+        return move_to_page(table, crop, job.page, job.given)
+
+    def _known_words(self, job: _Job, view: View, box: Box) -> list[Word] | None:
+        """The words in a part of the page, in that part's pixels, or None if they are for OCR to read."""
+        if job.given is not None:
+            crop = view.cropped(np.array(box))
+            return crop.place(job.given, everything=crop is view)[1]
+        if job.page.text is not None:
+            return visible_words(job.page, view, np.array(box), None if job.hints.ocr == "never" else self.ocr)
+        return None
+
+    def _passage(self, job: _Job, view: View, box: Box, table_crop: View) -> list[Word]:
+        """The words of a caption or of notes, in the pixels of their table's crop."""
+        crop, words = view.cropped(np.array(box)), self._known_words(job, view, box)
+        return words_on_view(self.ocr.read(crop.image) if words is None else words, crop, table_crop)
 
     def _may_be_upside_down(self, view: View, tables: list[Table]) -> bool:
         confidence = _text_confidence(tables)
@@ -117,27 +182,19 @@ class Pipeline:
             return False
         return (bool(tables) and confidence < ILLEGIBLE_CONFIDENCE) or is_upside_down(self.ocr, view.image)
 
-    def _parted(self, table: Table, crop: View) -> list[Table]:
-        """Each part is read anew, and may part again: without its caption, a table's header shows better."""
-        parts = words_of_parts(table)
-        if len(parts[0]) == len(table.words):
-            return [table]
-        return [
-            part for words in parts if words for part in self._parted(self.structure.predict(crop.image, words), crop)
-        ]
-
 
 def _text_confidence(tables: list[Table]) -> float:
     return fmean([word.confidence for table in tables for word in table.words] or [0])
 
 
-def _on_page(table: Table, crop: View, page: Page, originals: dict[Box, Box]) -> Table:
-    """The table with every box in the page's units. Words that came with a box get that very box back."""
-    table.page = page.number
-    if crop.is_input:
-        return table
-    parts: list[Table | Cell | Word] = [table, *table.cells, *table.words]
-    boxes = crop.to_input(np.array([part.box for part in parts])).clip(0, np.tile(page.size, 2)).round(2)
-    for part, box in zip(parts, boxes.tolist(), strict=True):
-        part.box = originals.get(part.box, tuple(box)) if isinstance(part, Word) else tuple(box)
-    return table
+def _name_the_doubtful(job: _Job, view: View, regions: list[Region], tables: list[Table]) -> None:
+    def area(box: Iterable[float]) -> str:
+        return f"{job.page.number}:" + ",".join(f"{edge:.0f}" for edge in box)
+
+    for table in tables:
+        if table.box and table.confidence is not None and table.confidence < DOUBTFUL:
+            logger.warning("the table at %s may be no table (confidence %.2f).", area(table.box), table.confidence)
+    for region in regions:
+        if PLAINLY_NONE <= region.confidence < job.hints.min_confidence:
+            message = "something that may be a table (confidence %.2f) is left out. To read it, give --area %s"
+            logger.warning(message, region.confidence, area(view.to_input(np.array([region.box]))[0]))

@@ -1,5 +1,6 @@
-"""Finding the tables of a page."""
+"""Finding the tables of a page. Only `network` imports Keras."""
 
 from tablegraph.detection.detector import Detector, Region
+from tablegraph.detection.finder import TableFinder
 
-__all__ = ["Detector", "Region"]
+__all__ = ["Detector", "Region", "TableFinder"]

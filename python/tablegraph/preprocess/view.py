@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -78,6 +79,14 @@ class View:
         chosen = np.flatnonzero(centred_in(boxes, self.bounds) | everything).tolist()
         inside = [words[index] for index in chosen]
         return inside, [replace(word, box=tuple(box)) for word, box in zip(inside, boxes[chosen].tolist(), strict=True)]
+
+    def x_from_input(self, positions: Sequence[float]) -> list[float]:
+        """Where lines of the input that run down this image cross its middle: at these x, or y if it was turned."""
+        if not positions:
+            return []
+        lines = np.tile(centres(self.to_input(self.bounds[None])), (len(positions), 2))
+        lines[:, int(abs(self.matrix[0, 1]) > abs(self.matrix[0, 0])) :: 2] = np.array(positions)[:, None]
+        return sorted(map_boxes(lines, self.matrix)[:, 0].tolist())
 
     def from_input(self, boxes: Boxes) -> Boxes:
         """Word boxes of the input, here. A box drawn around a tilted word shrinks back to the word."""

@@ -201,4 +201,5 @@ def _jitter(page: LabelledPage, random: np.random.Generator) -> LabelledPage:
     scaled = {name: getattr(geometry, name) * np.tile(scale, 2) for name in ("phrases", *_SHAPES)}
     scaled["phrases"] += random.uniform(-1, 1, scaled["phrases"].shape) * random.uniform(0, 0.05)
     noise = random.normal(0, 0.06, geometry.traits.shape[1]) + random.normal(0, 0.04, geometry.traits.shape)
-    return replace(page, geometry=PageGeometry(geometry.size * scale, traits=geometry.traits + noise, **scaled))
+    traits = geometry.traits + noise.astype(np.float32)
+    return replace(page, geometry=PageGeometry(geometry.size * scale, traits=traits, **scaled))

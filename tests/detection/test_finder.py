@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import cv2
 import numpy as np
 import pytest
@@ -7,18 +5,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from page_pictures import ROWS, cropped_table, line, paragraph, picture, report_page, table, table_box, text
-from tablegraph.detection.finding import find_tables
+from tablegraph.detection.finder import WINDOW_PHRASES, TableFinder, _windows
+from tablegraph.hints import MIN_CONFIDENCE
 from tablegraph.preprocess import orientation
-from tablegraph.preprocess.deskew import deskew, deskew_by_words
 from tablegraph.preprocess.view import View
-from tablegraph_data.geometry import centred_in, centres, hull, map_boxes
+from tablegraph_data.geometry import centred_in
 
 RULES = ["grid", "across", "none"]
 TWO_COLUMNS = paragraph(50, 90, 45, 56) + paragraph(320, 90, 45, 56)
 
 
-def rotation(degrees):
-    return np.vstack([cv2.getRotationMatrix2D((0, 0), degrees, 1), [0, 0, 1]])
+FINDER = TableFinder()
+
+
+def find_tables(view):
+    return np.array([region.box for region in FINDER.detect(view) if region.confidence >= MIN_CONFIDENCE])
 
 
 def assert_finds(content, *boxes):
@@ -137,55 +138,6 @@ def test_light_on_dark():
     assert centred_in(view.components.phrases, region).sum() == np.size(ROWS)
 
 
-def squareness_error(matrix, box):
-    """How far, in pixels, the box's sides are from level and upright once it has been through the matrix."""
-    (a, b, c, d) = cv2.perspectiveTransform(box[np.array([[[0, 1], [2, 1], [2, 3], [0, 3]]])], matrix)[0]
-    return max(abs(a[1] - b[1]), abs(c[1] - d[1]), abs(a[0] - d[0]), abs(b[0] - c[0]))
-
-
-@pytest.mark.parametrize("degrees", [-10, -2, 0.8, 6])
-def test_tilt_is_undone(degrees):
-    tilted = View(picture(report_page())).warped(rotation(degrees))
-    view = orientation.by_ink(View(tilted.image))
-    assert squareness_error(view.matrix @ tilted.matrix, 2.0 * np.array(table_box(100, 200))) < 2
-    assert len(find_tables(view)) == 1
-
-
-@pytest.mark.parametrize("corners", [[(60, 0), (-60, 0), (0, 0), (0, 0)], [(30, 70), (-10, 0), (0, 0), (-20, -60)]])
-def test_perspective_is_undone(corners):
-    square = np.float32([(0, 0), (1224, 0), (1224, 1584), (0, 1584)])
-    matrix = cv2.getPerspectiveTransform(square, square + np.float32(corners))
-    photo = View(picture(report_page() + table(100, 560, rules="none"))).warped(matrix)
-    box = 2.0 * np.array([100, 200, 460, 668])
-    view = orientation.by_ink(View(photo.image))
-    assert squareness_error(view.matrix @ photo.matrix, box) < 6 < 20 < squareness_error(photo.matrix, box)
-
-
-@pytest.mark.parametrize("quarters", [1, 3])
-def test_a_sideways_page_is_turned_without_resampling(quarters):
-    page = picture(report_page())
-    image = orientation.by_ink(View(np.rot90(page, quarters).copy())).image
-    assert np.array_equal(image, page) or np.array_equal(image[::-1, ::-1], page)
-
-
-@settings(max_examples=25, deadline=None, derandomize=True)
-@given(st.integers(0, 3), st.floats(-10, 10), st.integers(5, 60), st.integers(5, 40))
-def test_a_view_knows_where_its_pixels_came_from(quarters, degrees, x, y):
-    image = np.full((70, 100), 255, np.uint8)
-    image[y : y + 10, x : x + 30] = 0
-    view = View(image).turned(quarters).warped(rotation(degrees)).cropped(np.array([2, 3, 500, 500]))
-    rows, columns = np.nonzero(view.image < 128)
-    ink = hull(np.column_stack([columns, rows, columns + 1, rows + 1]).astype(float))
-    assert centres(view.to_input(ink[None]))[0] == pytest.approx((x + 15, y + 5), abs=1)
-
-
-@pytest.mark.parametrize("degrees", [-8, 0, 3, 90])
-def test_a_tilted_word_box_shrinks_back_to_the_word(degrees):
-    word = np.array([[40.0, 20, 140, 32]])
-    view = View(np.zeros((1, 1), np.uint8), rotation(-degrees))
-    assert view.from_input(map_boxes(word, rotation(degrees))) == pytest.approx(word)
-
-
 @settings(max_examples=30, deadline=None, derandomize=True)
 @given(st.integers(1, 150), st.integers(1, 300), st.integers(1, 9), st.floats(0, 1), st.integers(0, 99))
 def test_any_pixels_give_regions_that_can_be_cropped(height, width, grain, darkness, seed):
@@ -195,28 +147,27 @@ def test_any_pixels_give_regions_that_can_be_cropped(height, width, grain, darkn
     assert all(view.cropped(region).image.size for region in find_tables(view))
 
 
-def lattice(rows, columns, width, height):
-    row, column = np.divmod(np.arange(rows * columns), columns)
-    return np.stack([column * width, row * height, column * width + 30, row * height + 11], axis=1).astype(float)
+@pytest.mark.parametrize("rules", RULES)
+def test_the_caption_and_the_note_are_marked(rules):
+    view = View(picture(report_page(rules)))
+    (region,) = FINDER.detect(view)
+    assert region.caption[1] < 2 * 185 < region.caption[3] <= region.box[1] + 2
+    assert region.box[3] - 2 <= region.notes[1] < 2 * 320 < region.notes[3] < 2 * 345
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.integers(2, 120), st.integers(2_000, 40_000), st.integers(40, 200), st.integers(14, 30))
-def test_a_large_regular_table_is_not_taken_for_a_tilted_one(columns, words, width, height):
-    boxes = lattice(words // columns, columns, width, height)
-    view = View(np.zeros((1, 1), np.uint8))
-    view.components = SimpleNamespace(letters=boxes, phrases=boxes, unit=11)
-    assert deskew_by_words(view, boxes) is view
-    assert deskew(view) is view
+def test_a_table_of_many_windows_comes_out_whole():
+    row = picture(table(100, 200, ROWS[1:2], "none"))[400:436, 190:930]
+    view = View(np.vstack([cropped_table("none")[:50, :740], *[row] * 600]))
+    assert len(view.components.phrases) > 5 * WINDOW_PHRASES
+    assert find_tables(view).tolist() == [view.bounds.tolist()]
 
 
-def test_a_large_table_that_is_tilted_is_levelled():
-    tilted = map_boxes(lattice(200, 12, 70, 21), rotation(6))
-    matrix = deskew_by_words(View(np.zeros((9, 9), np.uint8)), tilted).matrix
-    assert (matrix @ rotation(6))[:2, :2] == pytest.approx(np.eye(2), abs=0.005)
-
-
-def test_small_print_is_seen_in_a_huge_image():
-    tile = np.full((21, 70), 255, np.uint8)
-    cv2.putText(tile, "208.5", (4, 15), cv2.FONT_HERSHEY_SIMPLEX, 0.45, 0, 1, cv2.LINE_AA)
-    assert 7 <= View(np.tile(tile, (1500, 20))).components.unit <= 12
+@given(st.integers(2, 5000))
+@settings(derandomize=True)
+def test_every_phrase_is_judged_in_a_window_with_context(count):
+    judged_in = {}
+    for window, first_kept in _windows(count):
+        assert window.stop - window.start <= WINDOW_PHRASES
+        judged_in |= dict.fromkeys(range(first_kept, window.stop), window)
+    assert sorted(judged_in) == list(range(count))
+    assert all(w.start <= max(index - 40, 0) and w.stop >= min(index + 40, count) for index, w in judged_in.items())

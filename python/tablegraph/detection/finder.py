@@ -1,0 +1,59 @@
+"""The built-in detector: the trained network on ONNX Runtime, run over a page's phrases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from tablegraph.detection.decoder import ROLES, Graph, decode
+from tablegraph.detection.detector import Region
+from tablegraph.detection.features import EDGES, FEATURE_VERSIONS, prepare
+from tablegraph.detection.geometry import PageGeometry
+from tablegraph.detection.regions import regions_of
+from tablegraph.models import Model, model_for
+from tablegraph.preprocess.view import View
+
+WINDOW_PHRASES = 400  # the cost of a window grows with its square, and that of a page with the number of windows
+_OVERLAP = 50  # phrases at each cut end of a window that serve only as context
+
+
+class TableFinder:
+    """Finds tables by the shape of the ink alone, so it serves scans and PDFs alike.
+
+    Args:
+        model: A run folder of `task: pages`, or its model.onnx. The default is the shipped model.
+        threads: The number of cores to use.
+    """
+
+    def __init__(self, model: Model | str | Path | None = None, threads: int = 1) -> None:
+        self._session = model_for("pages", model, threads, FEATURE_VERSIONS).session
+
+    def detect(self, page: View) -> list[Region]:
+        """The tables in reading order. An image that holds one table and nothing else is returned whole."""
+        if len(page.components.phrases) < 2:
+            return []
+        geometry = PageGeometry.of(page.components)
+        graph = self._graph(geometry)
+        return regions_of(decode(graph), graph, geometry, page)
+
+    def _graph(self, page: PageGeometry) -> Graph:
+        count = len(page.phrases)
+        roles, links = np.zeros((count, len(ROLES)), np.float32), np.zeros((count, EDGES), np.float32)
+        neighbours = np.zeros((count, EDGES), np.intp)
+        for window, first_kept in _windows(count):
+            inputs = prepare(page, window)
+            outputs = self._session.run(["roles", "links"], {key: array[None] for key, array in inputs.items()})
+            results = outputs[0][0], outputs[1][0], inputs["neighbours"] + window.start
+            for whole, part in zip((roles, links, neighbours), results, strict=True):
+                whole[first_kept : window.stop] = part[first_kept - window.start :]
+        return Graph(page.phrases, roles, neighbours, links)
+
+
+def _windows(count: int) -> Iterator[tuple[slice, int]]:
+    """Overlapping runs of equally many phrases, each with the first one for which it replaces the run before."""
+    number = max(-(-(count - 2 * _OVERLAP) // (WINDOW_PHRASES - 2 * _OVERLAP)), 1)
+    starts = np.linspace(0, max(count - 2 * _OVERLAP, 0), number + 1).astype(int).tolist()
+    for start, following in zip(starts, starts[1:], strict=False):
+        yield slice(start, min(following + 2 * _OVERLAP, count)), start and start + _OVERLAP
