@@ -55,6 +55,10 @@ def read_image(source: ImageFile | np.ndarray, page: int = 1, keep_seals: bool =
         return _array_to_grey(source, keep_seals)
     with _opened(source, _page_offset(source, page)) as picture:
         _check_size(_name(source), *picture.size)
+        if picture.format == "JPEG":
+            with _opened(source) as glance:
+                if keep_seals or not _may_have_seals(glance):
+                    picture.draft("L", None)  # it then skips its colour planes
         PIL.ImageOps.exif_transpose(picture, in_place=True)
         return _picture_to_grey(_with_square_pixels(picture, _name(source)), keep_seals)
 
@@ -192,13 +196,21 @@ def _picture_to_grey(picture: PIL.Image.Image, keep_seals: bool) -> Image:
         return np.array(picture.getchannel("L"))
     if picture.has_transparency_data:
         picture = _on_contrasting_ground(picture.convert("RGBA"))
-    if picture.mode not in ("1", "L") and not keep_seals:
-        from tablegraph_data import seals  # listing files does not wait for OpenCV to load
+    if not keep_seals and _may_have_seals(picture):
+        from tablegraph_data.seals import grey_without_seals
 
-        glance = picture.resize(seals.glance_size(*picture.size), PIL.Image.Resampling.NEAREST)
-        if seals.may_have_seals(np.asarray(glance.convert("RGB"))):
-            return seals.grey_without_seals(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB")))
+        return grey_without_seals(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB")))
     return np.array(picture if picture.mode == "L" else picture.convert("L"))
+
+
+def _may_have_seals(picture: PIL.Image.Image) -> bool:
+    if picture.mode in ("1", "L"):
+        return False
+    from tablegraph_data.seals import glance_size, may_have_seals  # listing files does not wait for OpenCV to load
+
+    size = glance_size(*picture.size)
+    picture.draft(None, size)  # a JPEG that is not decoded yet then gives a small copy of itself
+    return may_have_seals(np.asarray(picture.resize(size, PIL.Image.Resampling.NEAREST).convert("RGB")))
 
 
 def _on_contrasting_ground(picture: PIL.Image.Image) -> PIL.Image.Image:

@@ -44,9 +44,8 @@ def glance_size(width: int, height: int) -> tuple[int, int]:
 
 
 def may_have_seals(sample: Image) -> bool:
-    """Whether a small RGB sample of a page has both colour and black."""
-    lightest, colourfulness = _tones(sample)
-    return bool((colourfulness > LEAST_COLOUR).mean() > FEWEST_COLOURED and (lightest < BLACK).any())
+    """Whether a small RGB sample of a page has any colour to speak of."""
+    return bool((_tones(sample)[1] > LEAST_COLOUR).mean() > FEWEST_COLOURED)
 
 
 def grey_without_seals(colour: Image) -> Image:
