@@ -61,7 +61,8 @@ def assert_valid(result, words):
         assert np.isfinite(cell.box).all()
     assert (cover == 1).all()
     assert sorted(word.text for word in result.words) == sorted(word.text for word in words)
-    assert [word.cell for word in result.words] == sorted(word.cell for word in result.words)
+    homes = [len(result.cells) if word.cell is None else word.cell for word in result.words]
+    assert homes == sorted(homes)
 
 
 @pytest.mark.parametrize("seed", range(150))
@@ -100,6 +101,19 @@ def test_noise_still_gives_a_valid_grid(seed):
 def test_windows_join_into_the_true_table(rows, columns, seed):
     table = random_table(seed, rows, columns, span_share=0, empty_share=0.15)
     assert places(decoded(table, logits_of(table), max_words=300)) == places(table)
+
+
+@pytest.mark.parametrize("place", [0, 0.5, 1])
+@pytest.mark.parametrize("group_rows", [5, 12, 30])
+def test_spans_survive_the_cut_between_windows(group_rows, place):
+    """`place` is where each group's label stands, from its top to its bottom."""
+    table = Table()
+    for row, col in np.ndindex(60, 4):
+        if col or row % group_rows == 0:
+            y = 15 * (row + (0 if col else place * (group_rows - 1)))
+            table.words.append(Word(f"{row}.{col}", (100 * col, y, 100 * col + 40, y + 12), len(table.cells)))
+            table.cells.append(Cell(row, col, 1 if col else group_rows))
+    assert places(decoded(table, logits_of(table), max_words=70)) == places(table)
 
 
 def test_a_row_longer_than_a_window_stays_whole():

@@ -16,6 +16,12 @@ def text_of(words):
         (["Sales.........."], "Sales"),
         (["Acme", "Inc."], "Acme Inc."),
         (["..."], "..."),
+        (["…"], "…"),
+        (["Vitamin", "A.........."], "Vitamin A"),
+        (["Class", "B", ".", ".", ".", ".", "."], "Class B"),
+        (["310", "⁴"], "310⁴"),
+        (["CO", "₂", "emitted"], "CO₂ emitted"),
+        (["Net", "", "sales"], "Net sales"),
         (["..............."], ""),
         (["売上", "合計"], "売上合計"),
         (["苹果", "iPhone"], "苹果 iPhone"),
@@ -27,6 +33,19 @@ def text_of(words):
 def test_one_line_from_left_to_right(printed, expected):
     words = [Word(text, (50 * place, 0, 50 * place + 40, 12)) for place, text in enumerate(printed)]
     assert text_of(words[::-1]) == expected
+
+
+@pytest.mark.parametrize("upwards", [True, False])
+def test_a_turned_head_is_read_along_its_lines(upwards):
+    words = []
+    for line, texts in enumerate([["Paper", "and", "card"], ["in", "tonnes"]]):
+        start = 0
+        for text in texts:
+            end = start + 7 * len(text)
+            box = (14 * line, 200 - end, 14 * line + 12, 200 - start)
+            words.append(Word(text, box if upwards else (26 - box[2], start, 26 - box[0], end)))
+            start = end + 4
+    assert text_of(words[::-1]) == "Paper and card in tonnes"
 
 
 def test_a_figure_set_close_to_cjk_text_gets_no_space():

@@ -57,21 +57,14 @@ def find_compartments(image: Image, frame: Frame) -> Compartments | None:
     if not vertical.any():
         return None
     rules = np.minimum(cv2.max(find_horizontal_rules(canvas, word_mask), vertical), 1)
-    networks = _components(cv2.dilate(rules, np.ones((3, 3), np.uint8)))[1]
-    networks = networks[(networks[:, 2:] - networks[:, :2] >= _SHORTEST_NETWORK).all(axis=1)]
-    if not len(networks):
-        return None
-
-    (left, top), (right, bottom) = networks[:, :2].min(axis=0) + _OVERSHOOT, networks[:, 2:].max(axis=0) - _OVERSHOOT
-    paper = np.zeros_like(rules)
-    paper[top:bottom, left:right] = (
-        1 - cv2.morphologyEx(rules, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))[top:bottom, left:right]
-    )
-    labels, boxes = _components(paper)
+    paper = _paper_between(rules)
+    boxes, pixels = _blobs(paper)
     is_kept = (boxes[:, 2:] - boxes[:, :2] >= _SMALLEST_SIDE).all(axis=1)
     if not is_kept.any():
         return None
-    boxes, numbers = boxes[is_kept], np.concatenate([[-1], np.where(is_kept, np.cumsum(is_kept) - 1, -1)])
+    boxes, (count, labels) = boxes[is_kept], cv2.connectedComponents(paper)
+    numbers = np.full(count, -1)
+    numbers[labels[pixels[is_kept, 1], pixels[is_kept, 0]]] = np.arange(len(boxes))
     x, y = centres(pixel_boxes).astype(np.int64).T
     extents = (boxes / PIXELS_PER_UNIT - np.tile(offset, 2))[:, [[1, 3], [0, 2]]].astype(np.float32)
     is_wall, is_rule = _walls(rules, canvas, boxes)
@@ -86,11 +79,27 @@ def _without_stems(vertical: Image, word_mask: Image) -> Image:
     return vertical
 
 
-def _components(mask: NDArray[np.generic]) -> tuple[NDArray[np.generic], Integers]:
-    """Each pixel's component, counted from 1, and their boxes."""
-    _, labels, statistics, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
-    corners, sizes = statistics[1:, :2], statistics[1:, 2:4]
-    return labels, np.hstack([corners, corners + sizes], dtype=np.int64)
+def _paper_between(rules: Image) -> Image:
+    """1 where there is no rule, within the box around all rules that meet others."""
+    square, paper = np.ones((3, 3), np.uint8), np.zeros_like(rules)
+    thick = cv2.dilate(rules, square)
+    networks = _blobs(thick)[0]
+    networks = networks[(networks[:, 2:] - networks[:, :2] >= _SHORTEST_NETWORK).all(axis=1)]
+    if len(networks):
+        (left, top), (right, bottom) = (
+            networks[:, :2].min(axis=0) + _OVERSHOOT,
+            networks[:, 2:].max(axis=0) - _OVERSHOOT,
+        )
+        paper[top:bottom, left:right] = 1 - cv2.erode(thick, square)[top:bottom, left:right]
+    return paper
+
+
+def _blobs(mask: NDArray[np.generic]) -> tuple[Integers, Integers]:
+    """The box of each connected part of `mask`, and one pixel (x, y) of it. Outlines are the quickest way."""
+    outlines, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = [outline for index, outline in enumerate(outlines) if hierarchy[0, index, 3] < 0]  # the others are holes
+    found = np.array([(*cv2.boundingRect(outline), *outline[0, 0]) for outline in outer], np.int64).reshape(-1, 6)
+    return np.hstack([found[:, :2], found[:, :2] + found[:, 2:4]]), found[:, 4:]
 
 
 def _walls(rules: Image, canvas: Image, boxes: Integers) -> tuple[Flags, Flags]:

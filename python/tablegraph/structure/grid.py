@@ -14,6 +14,7 @@ from tablegraph.structure.text import join_words, reading_order
 from tablegraph_data.table import Box, Cell, Table, Word
 
 _OUTER_PADDING = 0.3  # units
+_HEAD_DOUBT = 1.5  # a logit; heads and spanning cells are wrong far more often than the network believes
 
 
 @dataclass
@@ -109,7 +110,7 @@ def build_table(grid: Grid, words: Sequence[Word], frame: Frame, image_shape: tu
     framed = np.stack([xs[spans[:, 1, 0]], ys[spans[:, 0, 0]], xs[spans[:, 1, 1] + 1], ys[spans[:, 0, 1] + 1]], axis=1)
     pixels = np.clip(frame.to_pixels(framed), 0, np.tile(image_shape[::-1], 2)).astype(np.float64).round(1)
     header_rows = grid.header_rows()
-    confidences = _confidences(layout, cell_of, spans).tolist()
+    confidences = _confidences(layout, cell_of, spans, header_rows).tolist()
 
     table = Table(box=_box([*pixels[:, :2].min(axis=0), *pixels[:, 2:].max(axis=0)]))
     span_list, box_list = spans.tolist(), pixels.tolist()
@@ -153,7 +154,7 @@ def borders_between_words(spans: Integers, extents: Floats, count: int) -> Float
     return np.maximum.accumulate(borders).astype(np.float32)
 
 
-def _confidences(layout: Layout, cell_of: Integers, spans: Integers) -> NDArray[np.float64]:
+def _confidences(layout: Layout, cell_of: Integers, spans: Integers, header_rows: int) -> NDArray[np.float64]:
     """A cell is as sure as its least sure word; an empty one as the typical word of its row or of its column."""
     margins = np.full(len(spans), np.inf)
     np.minimum.at(margins, cell_of, layout.margin)
@@ -163,4 +164,5 @@ def _confidences(layout: Layout, cell_of: Integers, spans: Integers) -> NDArray[
         counts = np.bincount(lines, minlength=spans[:, axis].max() + 1)
         typical = np.where(counts, np.bincount(lines, layout.margin, len(counts)) / np.maximum(counts, 1), np.inf)
         margins[empty] = np.minimum(margins[empty], typical[spans[empty, axis, 0]])
-    return 1 / (1 + np.exp(-margins))
+    is_fallible = (spans[:, 0, 0] < header_rows) | (spans[..., 1] > spans[..., 0]).any(axis=1)
+    return 1 / (1 + np.exp(_HEAD_DOUBT * is_fallible - margins))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from tablegraph.cli import main
+from tablegraph_data.boxes import count_blank
 from tablegraph_data.errors import InputError, UsageError
 from tablegraph_data.generator import degradation, fonts, look, ocr_faults
 from tablegraph_data.generator.conventions import compact, settle, shown_spans
@@ -19,6 +20,7 @@ from tablegraph_data.generator.generate import Generator
 from tablegraph_data.generator.layout import lay_out
 from tablegraph_data.generator.settings import STYLE_NAMES, GeneratorConfig
 from tablegraph_data.generator.styles import STYLES
+from tablegraph_data.geometry import centred_in, hull
 from tablegraph_data.images import read_image
 from tablegraph_data.labels import read_labels
 from tablegraph_data.table import Cell, Word, box_array
@@ -175,6 +177,20 @@ def test_spans_are_labelled_only_where_the_look_shows_them():
     assert labelled_spans(ruling=look.NO_RULES, section_align="centre") == {**heads, "Europe": (1, 3)}
     assert labelled_spans(ruling=look.GRID) == {**heads, "Europe": (1, 3)}
     assert labelled_spans(ruling=look.GRID, merges=False, section_align="left") == {"Sales": (1, 2)}
+
+
+@pytest.mark.parametrize("style", ["invoice", "scientific", "right_to_left"])
+def test_text_around_a_table_is_in_no_cell_and_lies_on_its_ink(style):
+    tables = generator(style, surrounded_share=1, scan_share=0, ocr_fault_share=0, word_boxes="tight")
+    surrounded = 0
+    for seed in range(8):
+        example = tables.generate(seed)
+        inside = hull(box_array([word for word in example.table.words if word.cell is not None]))
+        around = box_array([word for word in example.table.words if word.cell is None])
+        surrounded += len(around) > 0
+        assert not centred_in(around, inside).any(), example.origin
+        assert not count_blank(around, example.image, contrast=20), example.origin
+    assert surrounded > 5
 
 
 def test_lines_that_no_cell_shows_are_dropped():

@@ -13,7 +13,7 @@ from tablegraph.arrays import Arrays
 from tablegraph.config import Config
 from tablegraph.ocr import WordReader
 from tablegraph.settings.structure import StructureConfig
-from tablegraph.structure.features import input_signature, output_names, prepare
+from tablegraph.structure.features import FEATURE_VERSIONS, input_signature, output_names, prepare
 from tablegraph.structure.frame import find_frame, repair_boxes
 from tablegraph.training.mix import Key, Mix, Stored
 from tablegraph.training.padding import EXAMPLES, Axis, Padding, RoundUp, stack
@@ -48,7 +48,7 @@ class WordFinder:
         return self._reader.read(image)
 
 
-def encode(sample: Sample, version: int, zoom: tuple[float, float] = (1.0, 1.0)) -> Arrays:
+def encode(sample: Sample, version: int = FEATURE_VERSIONS[-1], zoom: tuple[float, float] = (1.0, 1.0)) -> Arrays:
     """A table's inputs and targets."""
     boxes, _ = repair_boxes(sample.boxes, sample.image.shape)
     inputs = prepare(sample.image, find_frame(boxes, zoom), sample.texts, version)
