@@ -18,31 +18,31 @@ _SMALLEST_BITONAL, _SMALLEST_DITHERED = 11, 14
 _NOISE_SHAPE = (1024, 2048)
 
 
-def reproduce(
-    dice: Dice, coverage: Image, row_edges: list[int], unit: float, on_screen: bool
-) -> tuple[Image, tuple[float, float]]:
-    """The grey image of `coverage`, and its scale across and down."""
-    height, width = coverage.shape
+def choose_scale(dice: Dice, unit: float, on_screen: bool) -> tuple[float, float]:
+    """The image's pixels for each of the sheet's, across and down."""
     if on_screen:
-        down = across = dice.pick((1, 1, 1, dice.uniform(0.8, 1.5)))
-        if dice.chance(0.3):  # subpixel type, once its colours are gone
-            coverage = np.asarray(cv2.GaussianBlur(coverage, (3, 1), 0.5))
-    else:
-        down = dice.uniform(*dice.pick(_UNITS)) / unit
-        across = down * dice.pick((1, dice.uniform(0.85, 1.12)))
-        if dice.chance(0.25):
-            coverage = _bolder_or_thinner(dice, coverage)
-    size = round(width * across), round(height * down)
-    coverage = _resized(dice, coverage, size)
-    scale, unit = (size[0] / width, size[1] / height), unit * down
+        return (dice.pick((1, 1, 1, dice.uniform(0.8, 1.5))),) * 2
+    down = dice.uniform(*dice.pick(_UNITS)) / unit
+    return down * dice.pick((1, dice.uniform(0.8, 1.12))), down
+
+
+def reproduce(
+    dice: Dice, coverage: Image, row_edges: list[int], unit: float, scale: tuple[float, float], on_screen: bool
+) -> Image:
+    """The grey image of a sheet whose capitals are `unit` high."""
+    if on_screen and dice.chance(0.3):  # subpixel type, once its colours are gone
+        coverage = np.asarray(cv2.GaussianBlur(coverage, (3, 1), 0.5))
+    elif not on_screen and dice.chance(0.3):
+        coverage = _bolder_or_thinner(dice, coverage)
+    coverage, unit = _resized(dice, coverage, *scale), unit * scale[1]
     if dice.chance(0.5):
-        coverage = _mapped(coverage, np.linspace(0, 1, 256) ** dice.uniform(0.6, 1.5))
+        coverage = _mapped(coverage, np.linspace(0, 1, 256) ** dice.uniform(0.55, 1.4))
     image = _on_paper(dice, coverage, [round(edge * scale[1]) for edge in row_edges])
     if not on_screen and unit >= _SMALLEST_DITHERED and dice.chance(0.13):
         image = _dithered(dice, coverage)
     elif not on_screen and unit >= _SMALLEST_BITONAL and dice.chance(0.3):
         image = _bitonal(dice, coverage, unit)
-    return blemish(dice, image, unit), scale
+    return blemish(dice, image, unit)
 
 
 def blemish(dice: Dice, image: Image, unit: float) -> Image:
@@ -85,14 +85,13 @@ def _bolder_or_thinner(dice: Dice, coverage: Image) -> Image:
     return _mapped(np.asarray(cv2.GaussianBlur(coverage, (5, 5), 1)), 0.5 + 2.5 * (np.linspace(0, 1, 256) - edge))
 
 
-def _resized(dice: Dice, coverage: Image, size: tuple[int, int]) -> Image:
-    if size[0] >= coverage.shape[1] or size[1] >= coverage.shape[0]:
-        return np.asarray(cv2.resize(coverage, size, interpolation=cv2.INTER_CUBIC))
-    if dice.chance(0.15) and 2 * size[0] < coverage.shape[1]:  # rendered larger, then reduced carelessly
+def _resized(dice: Dice, coverage: Image, across: float, down: float) -> Image:
+    method = cv2.INTER_CUBIC if max(across, down) > 1 else cv2.INTER_AREA
+    if down < 0.5 and dice.chance(0.15):  # rendered larger, then reduced carelessly
         larger = dice.uniform(1.2, 2)
-        coverage = _resized(dice, coverage, (round(larger * size[0]), round(larger * size[1])))
-        return np.asarray(cv2.resize(coverage, size, interpolation=cv2.INTER_LINEAR))
-    return np.asarray(cv2.resize(coverage, size, interpolation=cv2.INTER_AREA))
+        coverage = np.asarray(cv2.resize(coverage, None, fx=larger * across, fy=larger * down, interpolation=method))
+        across, down, method = 1 / larger, 1 / larger, cv2.INTER_LINEAR
+    return np.asarray(cv2.resize(coverage, None, fx=across, fy=down, interpolation=method))
 
 
 def _on_paper(dice: Dice, coverage: Image, row_edges: list[int]) -> Image:

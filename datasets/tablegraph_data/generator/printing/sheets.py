@@ -21,6 +21,7 @@ from tablegraph_data.table import Box, Image, Word
 UNREADABLE = "\ufffd"  # the text of a line that is upside down
 
 _ROWS = 7
+_TABLES_A_SHEET = 3  # of the corpus
 _WIDTH = 44  # in heights of a capital, as all lengths here are
 _LONGEST_LINE = 22
 _LONGEST_TEXT = 28  # characters
@@ -29,7 +30,7 @@ _SCREEN_HEIGHTS = (7, 8, 8, 9, 9, 10, 10, 11, 12, 14)
 _KINDS = {"english": 76.0, "language": 20.0, "ideographic": 1.5, "unread": 1.7, "upside down": 0.8}
 # Typefaces like these set most documents.
 _COMMON = re.compile("Arimo|STIX|Liberation|Nimbus|Carlito|Arial|Times|Helvetica|Calibri", re.IGNORECASE)
-_COMMON_WEIGHT, _ITALIC_WEIGHT = 2.5, 0.5
+_COMMON_WEIGHT, _ITALIC_WEIGHT = 2.0, 0.7
 
 
 class Sheet(NamedTuple):
@@ -57,17 +58,19 @@ class Printer:
             face = load_face(font, dice.pick(_SCREEN_HEIGHTS), smooth=dice.chance(0.9))
         else:
             face = load_face(font, variant=dice.between(0, 2))
-        setter = _Setter(dice, face, on_screen)
+        scale = reproduction.choose_scale(dice, face.height, on_screen)
+        setter = _Setter(dice, face, scale, on_screen)
         lines = setter.fill(texts)
-        image, (across, down) = reproduction.reproduce(dice, setter.coverage, setter.row_edges, face.height, on_screen)
-        boxes = np.array([line.box for line in lines]).reshape(-1, 4) * [across, down, across, down]
+        image = reproduction.reproduce(dice, setter.coverage, setter.row_edges, face.height, scale, on_screen)
+        boxes = np.array([line.box for line in lines]).reshape(-1, 4) * np.tile(scale, 2)
+        unit = face.height * scale[1]
+        if kind in ("ideographic", "unread"):
+            unit *= dice.uniform(0.85, 1.35)  # their letters are taken for digits when the size is measured
         if kind == "upside down":
             image, boxes = image[::-1, ::-1].copy(), np.tile(image.shape[::-1], 2) - boxes[:, [2, 3, 0, 1]]
             lines = [Word(UNREADABLE if sum(map(str.islower, line.text)) > 3 else "?", line.box) for line in lines]
         placed = [Word(line.text, tuple(box)) for line, box in zip(lines, boxes.tolist(), strict=True)]
-        return Sheet(
-            image, [line for line in placed if kind != "upside down" or line.text == UNREADABLE], face.height * down
-        )
+        return Sheet(image, [line for line in placed if kind != "upside down" or line.text == UNREADABLE], unit)
 
     def _font_and_texts(self, dice: Dice, kind: str) -> tuple[Font, Iterator[str]]:
         if kind in ("ideographic", "unread"):
@@ -81,7 +84,8 @@ class Printer:
             return dice.weighted(fonts), _texts(dice, {partial(wording.words, locale=locale): 80}, figures=15)
         writers: dict[wording.Writer, float] = {partial(wording.words, locale="en_US"): 6 if self._corpus else 40}
         if self._corpus:
-            cells = [entry.text for entry in self._corpus.draft(dice).entries if entry.text]
+            drafts = [self._corpus.draft(dice) for _ in range(_TABLES_A_SHEET)]
+            cells = [entry.text for draft in drafts for entry in draft.entries if entry.text]
             writers[partial(_excerpt, cells=cells, weights=[_letters(text) + 1 for text in cells])] = 42
         return dice.weighted(self._fonts), _texts(dice, writers, figures=50)
 
@@ -106,7 +110,7 @@ def _texts(dice: Dice, writers: dict[wording.Writer, float], figures: float) -> 
     others: dict[wording.Writer, float] = {
         wording.figure: figures,
         wording.code: figures / 3,
-        wording.sign: figures / 6,
+        wording.sign: figures / 4,
     }
     for writer in iter(partial(dice.weighted, writers | others), None):
         text = writer(dice)
@@ -124,27 +128,32 @@ def _foreign_texts(dice: Dice, locale: str, font: Font) -> Iterator[str]:
 class _Setter:
     """Sets one sheet, with habits of its own."""
 
-    def __init__(self, dice: Dice, face: Face, on_screen: bool) -> None:
+    def __init__(self, dice: Dice, face: Face, scale: tuple[float, float], on_screen: bool) -> None:
         self._dice, self._face = dice, face
         unit = face.height
+        # Many renderers start each glyph on a whole pixel, which in small print can push a point into a digit.
+        self._grid = (1 / scale[0], 1 / scale[1]) if not on_screen and dice.chance(0.4) else (1.0, 1.0)
         self._pitch = unit * dice.pick((dice.uniform(1.45, 1.9), dice.uniform(1.7, 2.6)))
         self.row_edges = [round(unit + row * self._pitch) for row in range(_ROWS + 1)]
         self.coverage = np.zeros((self.row_edges[-1] + unit, _WIDTH * unit), np.uint8)
-        self._tracking = 0 if on_screen else unit * dice.pick((0, 0, dice.gauss(0, 0.025), dice.uniform(-0.06, 0.1)))
-        self._space = face.space * (1 if face.is_monospaced else dice.uniform(0.9, 1.35))
-        self._unevenness = 0 if on_screen else unit * dice.pick((0, 0, 0.03, 0.06, 0.11))  # glyphs snapped to pixels
+        self._tracking = 0 if on_screen else unit * dice.pick((0, 0, dice.gauss(0, 0.025), dice.uniform(-0.07, 0.16)))
+        self._space = face.space * (1 if face.is_monospaced else dice.uniform(0.9, 1.35)) + max(0, self._tracking)
+        self._unevenness = 0 if on_screen else unit * dice.pick((0, 0, 0, 0.05))
         self._slope = 0 if on_screen else dice.pick((0, 0, 0, dice.gauss(0, 0.006)))
         self._rule_width = max(1, round(unit * dice.uniform(0.03, 0.16)))
         self._rule_ink = dice.pick((255, 255, dice.between(60, 255)))
+        self._rule_dash = max(1, round(unit * dice.uniform(0.1, 0.4))) if dice.chance(0.15) else _WIDTH * unit
         self._across, self._upright = dice.pick((0, 0.3, 1)), dice.pick((0, 0, 0.9))
         self._underlined, self._leaders = dice.pick((0, 0, 0, 0.4)), dice.pick((0, 0, 0, 0.3))
         self._ligatures = dice.chance(0.5) and not face.is_monospaced and has_glyphs(face.font, "ﬁﬂ")
 
     def fill(self, texts: Iterator[str]) -> list[Word]:
         dice, unit, lines = self._dice, self._face.height, []
+        is_ruled = False
         for top, bottom in zip(self.row_edges, self.row_edges[1:], strict=False):
             baseline = round((top + bottom + unit) / 2 + dice.uniform(-0.3, 0.2) * (self._pitch - 1.45 * unit))
-            if dice.chance(self._across):
+            is_ruled_above, is_ruled = is_ruled, dice.chance(self._across)
+            if is_ruled:
                 self._rule(0, bottom, self.coverage.shape[1], bottom + self._rule_width)
                 if dice.chance(0.1):
                     start = unit * dice.uniform(1, _WIDTH - 4)
@@ -156,19 +165,24 @@ class _Setter:
                 line = self._set(next(texts), x, baseline)
                 if line:
                     x = self._surround(line, top, bottom, baseline, lines)
+                    if self._pitch < 2.1 * unit and dice.chance(0.05):  # a broken rule passes for part of the text
+                        x0, y0, x1, y1 = line.box
+                        is_above = is_ruled_above and dice.chance(0.5)
+                        line.box = x0, top if is_above else y0, x1, bottom if is_ruled and not is_above else y1
                 x += 0 if line else unit
         return lines
 
     def _set(self, text: str, x: float, baseline: int) -> Word | None:
         """Sets as many of the words as there is room for."""
-        face, random = self._face, self._dice.random
+        face, random, step = self._face, self._dice.random, self._grid[0]
+        baseline = round(round(baseline / self._grid[1]) * self._grid[1])
         end = min(x + _LONGEST_LINE * face.height, (_WIDTH - 1) * face.height)
         kept, places, start = [], [], x
         for word in text.split():
             shown = word.replace("fi", "ﬁ").replace("fl", "ﬂ") if self._ligatures else word
             pasted = []
             for glyph in map(face.__getitem__, shown):
-                left = round(x + self._unevenness * (random() - 0.5)) + glyph.left
+                left = round((x + self._unevenness * (random() - 0.5)) // step * step) + glyph.left
                 pasted.append((glyph.coverage, left, baseline + glyph.top + round(self._slope * (x - start))))
                 x += glyph.advance + self._tracking
             if x > end:
@@ -195,7 +209,7 @@ class _Setter:
         x0, y0, x, y1 = line.box
         lines.append(line)
         if dice.chance(self._underlined):
-            y, overhang = baseline + unit * dice.uniform(0.1, 0.42), unit * dice.pick((0, 0.2, 0.8))
+            y, overhang = min(baseline + unit * dice.uniform(0.1, 0.42), bottom), unit * dice.pick((0, 0.2, 0.8))
             for offset in dice.pick(((0,), (0,), (0, 2.5 * self._rule_width))):
                 self._rule(x0 - overhang, y + offset, x + overhang, y + offset + self._rule_width)
         if line.text[-1].isalpha() and dice.chance(self._leaders):
@@ -211,7 +225,7 @@ class _Setter:
             self._rule(x, top - unit / 4, x + self._rule_width, bottom + unit / 4)
             if dice.chance(0.03):
                 lines.append(Word("", (x, y0, x + self._rule_width, y1)))
-            elif dice.chance(0.05):
+            elif dice.chance(0.02):
                 line.box = x0, y0, x + self._rule_width, y1
             return x + self._rule_width + unit * dice.uniform(0.08, 0.8)
         if dice.chance(0.015):
@@ -235,4 +249,5 @@ class _Setter:
 
     def _rule(self, x0: float, y0: float, x1: float, y1: float) -> None:
         window = self.coverage[max(0, round(y0)) : round(y1), max(0, round(x0)) : round(x1)]
-        np.maximum(window, self._rule_ink, out=window)
+        is_drawn = np.arange(window.shape[1]) // self._rule_dash % 2 == 0
+        np.maximum(window, is_drawn * np.uint8(self._rule_ink), out=window)

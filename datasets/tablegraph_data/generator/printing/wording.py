@@ -48,7 +48,28 @@ UNREAD = {"ar_AA": "ع", "he_IL": "ש", "ko_KR": "한", "hi_IN": "क", "th_TH":
 
 _CURRENCIES = "$$$$$$$$€€€€££££¥¥₹₹₩₽₺₫₪₱₦₴฿¢"
 _LONE_SIGNS = (*"———–––---−✓✓✓✓✗✗✗☑☑☑☐☐☐•••●○■▲▼►◆★↑↓→←↔$$$$€£%%*+++xxXX×=:/?#&<>±†‡§~√", "**", "***", "..", "...")
-_LONE_SIGNS += ("…", "--", "---", "++", "+++", "+/-", "N/A", "n/a", "n.a.", "NA", "(%)", "I", "II", "III", "IV", "(i)")
+_LONE_SIGNS += (
+    "…",
+    "--",
+    "---",
+    "++",
+    "+++",
+    "+/-",
+    "N/A",
+    "—%",
+    "— %",
+    "$ —",
+    "$—",
+    "n/a",
+    "n.a.",
+    "NA",
+    "(%)",
+    "I",
+    "II",
+    "III",
+    "IV",
+    "(i)",
+)
 _SIGNS = "!\"#%&'()*+,-./:;<=>?@[\\]^_{}~¡¿«»‘’“”„§¶©®™°±×÷·‰′≤≥≠≈∞√¼½¾№†‡…•→↑↓αβγδεηθκλμπρστφχωΔΣΩ"
 _UNITS = (
     "mg",
@@ -165,7 +186,7 @@ def figure(dice: Dice) -> str:
                 + point
                 + _digits(dice, decimals + 1)[1:].ljust(decimals, "0")
             )
-        return dice.pick(("-", "-", "-", "−", "−", "–", "- ")) + text if dice.chance(0.12) else text
+        return dice.pick(("-", "-", "-", "−", "−", "–", "- ")) + text if dice.chance(0.09) else text
 
     text = form.format(number(), number())
     if dice.chance(0.05):
@@ -178,14 +199,18 @@ def figure(dice: Dice) -> str:
 def footnote(dice: Dice) -> str:
     if dice.chance(0.3):
         return dice.pick(("*", "*", "**", "***", "†", "‡", "§", "®", "™", " *", "#"))
-    mark = dice.pick((str(dice.between(0, 9)),) * 4 + (str(dice.between(10, 40)), dice.pick("aaabbbccdef"), "ab", "+"))
-    return dice.pick(("", "", "", " ")) + dice.pick(("{}", "{}", "{}", "({})", "({})", "{})")).format(mark).translate(
-        _RAISED
+    mark = dice.pick(
+        (str(dice.between(0, 9)),) * 4 + (str(dice.between(10, 40)), dice.pick("aaabbbccddeefg"), "ab", "+")
     )
+    return dice.pick(("", "", "", " ")) + dice.pick(("{}", "{}", "{}", "({})", "({})", "({})", "{})")).format(
+        mark
+    ).translate(_RAISED)
 
 
 def code(dice: Dice) -> str:
     """Codes, dates and other strings that no dictionary or column could put right."""
+    if dice.chance(0.02):
+        return "".join(dice.choices("ACGT", k=dice.between(6, 20)))
     text = "".join(dice.pick(_CODE_LETTERS.get(place, place)) for place in dice.pick(_CODE_FORMS))
     if dice.chance(0.06):
         index = dice.pick(("2", "2", "3", "4", "1", "0", "50", "10", "max", "i", "t", "p", str(dice.between(5, 99))))
@@ -200,7 +225,7 @@ def code(dice: Dice) -> str:
 
 def sign(dice: Dice) -> str:
     """What stands alone in a cell."""
-    return dice.pick(_LONE_SIGNS)
+    return dice.pick(_LONE_SIGNS if dice.chance(0.6) else "0000111223456789")
 
 
 def words(dice: Dice, locale: str) -> str:
@@ -216,11 +241,11 @@ def decorated(dice: Dice, text: str) -> str:
     """Now and then with a bullet or a box before it, or a footnote or a stop after it."""
     if dice.chance(0.04):
         text = f"{dice.pick('•••–-☐☑✓■○*')} {text}"
-    if dice.chance(0.03):
-        text = dice.pick(("({})", "({})", "“{}”", '"{}"', "«{}»", "[{}]", "{}’s", "{}'s")).format(text)
+    if dice.chance(0.05):
+        text = dice.pick(("({})", "({})", "“{}”", '"{}"', "«{}»", "[{}]", "{}’s", "{}'s", "{}s’", "{}′")).format(text)
     if dice.chance(0.06):
         return text + dice.pick(":::,,..;?")
-    return text + footnote(dice) if dice.chance(0.05) else text
+    return text + footnote(dice) if dice.chance(0.08) else text
 
 
 @cache
