@@ -30,6 +30,10 @@ def _headed(writer: Writer, fields: list[_Field]) -> tuple[Draft, list[Column]]:
     return draft, [field.column for field in chosen]
 
 
+def _blank() -> str:
+    return ""
+
+
 def _one_of(dice: Dice, *options: str) -> Column:
     return lambda: dice.pick(options)
 
@@ -69,7 +73,7 @@ def invoice(dice: Dice) -> Draft:
         _Field(0.15, "Date|Service date|Delivery date", writer.dates()),
         _Field(0.1, "Item|Product|Activity", writer.labels()),
         _Field(1, "Description|Item|Product / Service|Description of goods|Bezeichnung|Désignation", descriptions),
-        _Field(0.12, "HSN/SAC|Job|Tax code|Account", dice.pick((writer.codes(), str))),
+        _Field(0.12, "HSN/SAC|Job|Tax code|Account", dice.pick((writer.codes(), _blank))),
         _Field(0.9 * (not leads), quantity, quantities),
         _Field(0.25, "Unit|UOM|Einheit|U/M", _one_of(dice, "pcs", "each", "kg", "hrs", "Stk.")),
         _Field(0.9, "Unit price|Rate|Price|Net price per unit|Einzelpreis|Prix unitaire HT|Unit cost", prices),

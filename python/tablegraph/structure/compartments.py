@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from tablegraph.structure.frame import PIXELS_PER_UNIT, Floats, Frame, Integers
 from tablegraph.structure.rules import box_mask, find_horizontal_rules, find_vertical_rules
-from tablegraph_data.geometry import Flags, centres
+from tablegraph_data.geometry import Flags
 from tablegraph_data.table import Image
 
 # In pixels of the framed image.
 _SHORTEST_NETWORK = 2 * PIXELS_PER_UNIT  # the width and height of rules that meet; a check box has less
 _LEAST_VERTICAL = 30  # the length of all the pieces of one vertical rule
+_CLEARANCES = 3, 5  # from words, of the longest vertical rules and of others
 _OVERSHOOT = 4  # how far the found rules may reach beyond those that are drawn
 _WALL_REACH = 7  # on either side of a compartment's end, to take in a thick rule
 _SMALLEST_SIDE = 4  # less is the gap in a double rule
@@ -63,27 +63,32 @@ def find_compartments(image: Image, frame: Frame) -> Compartments | None:
     if not is_kept.any():
         return None
     boxes, (count, labels) = boxes[is_kept], cv2.connectedComponents(paper)
+    labels = np.asarray(labels, np.int32)
     numbers = np.full(count, -1)
     numbers[labels[pixels[is_kept, 1], pixels[is_kept, 0]]] = np.arange(len(boxes))
-    x, y = centres(pixel_boxes).astype(np.int64).T
+    x, y = ((pixel_boxes[:, :2] + pixel_boxes[:, 2:]) // 2).T
     extents = (boxes / PIXELS_PER_UNIT - np.tile(offset, 2))[:, [[1, 3], [0, 2]]].astype(np.float32)
     is_wall, is_rule = _walls(rules, canvas, boxes)
     is_clear = _are_clear(canvas, word_mask, boxes)
-    return Compartments(extents, is_wall.all(axis=2), is_rule.sum(axis=(1, 2)), is_clear, numbers[labels[y, x]])
+    return Compartments(
+        extents, np.asarray(is_wall.all(axis=2)), is_rule.sum(axis=(1, 2)), is_clear, numbers[labels[y, x]]
+    )
 
 
 def _without_stems(vertical: Image, word_mask: Image) -> Image:
-    """In a low row, a letter's stem can seem to join the rules above and below, even where it is in no word."""
-    vertical = np.asarray(cv2.subtract(vertical, cv2.dilate(word_mask, np.ones((1, 5), np.uint8))))
-    vertical[:, np.count_nonzero(vertical, axis=0) < _LEAST_VERTICAL] = 0
-    return vertical
+    """In a low row, a letter's stem can seem to join the rules above and below. Only long rules may be near words."""
+    close, clear = (
+        cv2.subtract(vertical, cv2.dilate(word_mask, np.ones((1, 2 * gap + 1), np.uint8))) for gap in _CLEARANCES
+    )
+    lengths = np.count_nonzero(close, axis=0)
+    return np.where(2 * lengths > lengths.max(), close, clear) * (lengths >= _LEAST_VERTICAL)
 
 
 def _paper_between(rules: Image) -> Image:
     """1 where there is no rule, within the box around all rules that meet others."""
     square, paper = np.ones((3, 3), np.uint8), np.zeros_like(rules)
     thick = cv2.dilate(rules, square)
-    networks = _blobs(thick)[0]
+    networks = _blobs(np.asarray(thick))[0]
     networks = networks[(networks[:, 2:] - networks[:, :2] >= _SHORTEST_NETWORK).all(axis=1)]
     if len(networks):
         (left, top), (right, bottom) = (
@@ -94,7 +99,7 @@ def _paper_between(rules: Image) -> Image:
     return paper
 
 
-def _blobs(mask: NDArray[np.generic]) -> tuple[Integers, Integers]:
+def _blobs(mask: Image) -> tuple[Integers, Integers]:
     """The box of each connected part of `mask`, and one pixel (x, y) of it. Outlines are the quickest way."""
     outlines, hierarchy = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     outer = [outline for index, outline in enumerate(outlines) if hierarchy[0, index, 3] < 0]  # the others are holes
@@ -105,7 +110,7 @@ def _blobs(mask: NDArray[np.generic]) -> tuple[Integers, Integers]:
 def _walls(rules: Image, canvas: Image, boxes: Integers) -> tuple[Flags, Flags]:
     """[compartment, axis, end]: whether a rule or the edge of a fill is at the middle of each side, and a rule."""
     across, along = np.ogrid[-_WALL_REACH : _WALL_REACH + 1, -2:3]
-    middle = centres(boxes).astype(np.int64)[:, [0, 0, 1, 1], None, None]
+    middle = ((boxes[:, :2] + boxes[:, 2:]) // 2)[:, [0, 0, 1, 1], None, None]
     ends = boxes[:, [1, 3, 0, 2], None, None] + across  # [compartment, side, across, along]
     is_row = np.array([True, True, False, False])[:, None, None]
     sideways = middle + along

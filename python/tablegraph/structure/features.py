@@ -111,7 +111,7 @@ def _with_fine_detail(canvas: Image, darkness: Image, words: Image, horizontal: 
     """The conv head's channels with what no other input holds: bold strokes, and rules too faint or broken to find."""
     thick_strokes = _halved(cv2.bitwise_not(cv2.dilate(canvas, np.ones((2, 2), np.uint8))))
     channels = [darkness, cv2.min(cv2.addWeighted(thick_strokes, 2, words, 0.25, 0), words)]
-    near_words = cv2.compare(cv2.dilate(words, np.ones((3, 3), np.uint8)), 0, cv2.CMP_GT)
+    near_words = cv2.threshold(cv2.dilate(words, np.ones((3, 3), np.uint8)), 0, 255, cv2.THRESH_BINARY)[1]
     for rules, across, along in ((horizontal, (0, 2), (7, 1)), (vertical, (2, 0), (1, 7))):
         edges = cv2.convertScaleAbs(
             cv2.Sobel(cv2.blur(darkness, along), cv2.CV_16S, *across, ksize=1), alpha=_EDGE_GAIN / 2

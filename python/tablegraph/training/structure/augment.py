@@ -57,7 +57,8 @@ class Sample:
     def outside(self) -> NDArray[np.int32]:
         """0 for a word in a cell and 1 for one beyond all cells. One that the label merely missed is neither, -1."""
         in_cell = self.spans[0, :, 0] >= 0
-        among_cells = centred_in(self.boxes, hull(self.boxes[in_cell])) if in_cell.any() else False
+        boxes = self.boxes.astype(np.float64)
+        among_cells = centred_in(boxes, hull(boxes[in_cell])) if in_cell.any() else False
         return np.where(in_cell, 0, np.where(among_cells, -1, 1)).astype(np.int32)
 
 
@@ -95,13 +96,11 @@ def surrounded(sample: Sample, random: np.random.Generator) -> Sample:
     em = int(np.clip(sample.word_height * (0.9 if is_line_high else 1.25), *_EMS))
     dice, (height, width) = Dice(int(random.integers(2**62))), sample.image.shape
     around = surround(dice, sample.image, (0, 0, width, height), dice.pick(_families()), em)
-    added = (0, len(around.texts))
+    added, moved = (0, len(around.texts)), sample.boxes + np.array(around.shift * 2, np.float32)
     return replace(
         sample,
         image=around.image,
-        boxes=np.vstack(
-            [sample.boxes + np.float32(around.shift * 2), around.line_boxes if is_line_high else around.ink_boxes]
-        ),
+        boxes=np.vstack([moved, around.line_boxes if is_line_high else around.ink_boxes]),
         texts=sample.texts + around.texts,
         spans=np.pad(sample.spans, ((0, 0), added, (0, 0)), constant_values=-1),
         header=np.pad(sample.header, added, constant_values=-1),
