@@ -156,8 +156,8 @@ def test_the_caption_and_the_note_are_marked(rules):
 
 
 def test_a_table_of_many_windows_comes_out_whole():
-    row = picture(table(100, 200, ROWS[1:2], "none"))[400:436, 190:930]
-    view = View(np.vstack([cropped_table("none")[:50, :740], *[row] * 600]))
+    row = picture(table(100, 200, ROWS[1:2], "none"))[400:436, 192:928]
+    view = View(np.vstack([cropped_table("none")[:50], *[row] * 600]))
     assert len(view.components.phrases) > 5 * WINDOW_PHRASES
     assert find_tables(view).tolist() == [view.bounds.tolist()]
 

@@ -20,6 +20,9 @@ FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
 WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
 MOST_SPECKS = 2000
 FAINTEST_INK, FAINTEST_FILL = 40, 16  # of 255
+PALEST_TINT, DARK_FILL = 0.72, 0.55  # of white: light text is possible on the first, and usual on the second
+SHADE_VOTE = 0.08  # the weight of that habit, against what the text itself shows
+FLAT_SHARE = 0.3  # of a fill that is of one shade; bold print is as dark, but not as flat
 
 # Lengths are in units: heights of a typical letter.
 SHORTEST_RULE = (6.0, 2.8)  # across, down
@@ -153,8 +156,7 @@ def _separate_ink(image: Image, scale: float) -> _Separation:
     strength = cv2.subtract(paper, small)
     sample = np.ascontiguousarray(small[::4, ::4])
     ground = cv2.medianBlur(sample, 5)
-    is_dark = ground < 0.55 * np.percentile(sample[::4, ::4], 99.9)
-    fills = cv2.morphologyEx(is_dark.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
+    fills = _fills_with_light_text(sample, ground)
     if fills.any():
         fills = cv2.resize(
             cv2.dilate(fills, np.ones((3, 3), np.uint8)), small.shape[::-1], interpolation=cv2.INTER_NEAREST
@@ -165,6 +167,18 @@ def _separate_ink(image: Image, scale: float) -> _Separation:
     ink = cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)
     faint = (strength > FAINTEST_FILL) & (nearby <= 0.45 * FAINTEST_INK)
     return _Separation(*map(np.asarray, (ink, strength, paper, ground, faint.view(np.uint8))))
+
+
+def _fills_with_light_text(sample: Image, ground: Image) -> Image:
+    """Text is the minority on its fill, so it pulls the mean from the median. With no text, the shade decides."""
+    white = float(np.percentile(sample[::4, ::4], 99.9))
+    is_tinted = ground < PALEST_TINT * white
+    if not is_tinted.any():
+        return is_tinted.view(np.uint8)
+    lighter = cv2.subtract(sample, ground, dtype=cv2.CV_32F)
+    is_tinted &= cv2.blur((np.abs(lighter) < FAINTEST_FILL).astype(np.float32), (9, 3)) >= FLAT_SHARE
+    fills = cv2.morphologyEx(is_tinted.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
+    return np.asarray(fills & (cv2.blur(lighter * fills, (15, 3)) + SHADE_VOTE * (DARK_FILL * white - ground) > 0))
 
 
 def _outlines(mask: NDArray) -> Boxes:

@@ -13,7 +13,7 @@ class FinderConfig(ModelConfig):
     """The `model` section of `task: pages`."""
 
     task = "pages"
-    loss_weights = {"table": 1, "link": 1, "caption": 0.3, "sideways": 0.3}
+    loss_weights = {"table": 1, "link": 1, "caption": 0.7, "sideways": 0.3}
 
     feature_version: Literal[1] = 1
     width: int = Field(default=64, ge=16, le=512, multiple_of=8)

@@ -9,7 +9,7 @@ from tablegraph.cli import main
 from tablegraph.detection.decoder import CAPTION, PRECEDES, TABLE
 from tablegraph.training.objective import FlatNetwork
 from tablegraph.training.pages.augment import augment
-from tablegraph.training.pages.labelled import UNKNOWN, LabelledPage
+from tablegraph.training.pages.labelled import APART, UNKNOWN, LabelledPage
 from tablegraph.training.pages.validation import validate
 from tablegraph_data.generator.pages.generate import PageGenerator
 from tablegraph_data.generator.settings import GeneratorConfig
@@ -51,7 +51,7 @@ def test_a_varied_page_has_no_other_text_inside_a_table():
         assert len(phrases) == len(page.tables) == len(page.roles) == len(page.geometry.traits) > 0
         assert (phrases[:, 2:] > phrases[:, :2]).all()
         for number in np.unique(page.tables[page.tables > 0]):
-            assert set(page.tables[centred_in(phrases, hull(phrases[page.tables == number]))]) <= {number, UNKNOWN}
+            assert set(page.tables[centred_in(phrases, hull(phrases[page.tables == number]))]) <= {number, UNKNOWN, APART}
 
 
 def test_padding_and_other_pages_change_no_loss(examples):

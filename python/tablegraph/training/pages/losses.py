@@ -5,6 +5,7 @@ from __future__ import annotations
 from keras import ops
 
 from tablegraph.detection.decoder import CAPTION, SIDEWAYS, TABLE
+from tablegraph.training.pages.labelled import UNKNOWN
 from tablegraph_ops.tensors import Tensor, cross_entropy, take_per_example
 
 _USUAL_PHRASES = 150
@@ -18,7 +19,7 @@ def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Te
     weight = mask * ops.sqrt(_USUAL_PHRASES / (ops.sum(mask, axis=1, keepdims=True) + 10))
     own = ops.cast(batch["tables"], "float32")[..., None]
     other = take_per_example(own, batch["neighbours"])[..., 0]
-    is_known = ops.cast(ops.minimum(own, other) >= 0, "float32") * batch["edges"][..., 0]
+    is_known = ops.cast(ops.logical_and(own != UNKNOWN, other != UNKNOWN), "float32") * batch["edges"][..., 0]
     is_same = ops.cast(own == other, "float32")
     at_rim = ops.max(is_known * (1 - is_same), axis=-1)
     by_role = cross_entropy(roles, outputs["roles"]) * ops.cast(roles >= 0, "float32") * weight[..., None]

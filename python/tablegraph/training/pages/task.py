@@ -26,8 +26,9 @@ from tablegraph_data.sources import open_pages, require_usable
 if TYPE_CHECKING:
     from tablegraph.network import Network
 
-_KEPT_STORED_PAGES = 6000
-_MB_A_KEPT_PAGE = 0.025
+_ZOOMS = (0.8, 1.0, 1.35)  # at another resolution, a stored page falls into slightly other phrases
+_KEPT_STORED_PAGES = 12000
+_MB_A_KEPT_PAGE = 0.02
 
 
 class PagesTask(Task):
@@ -59,10 +60,11 @@ class PagesTask(Task):
         return source
 
     def examples(self, mix: Mix, key: Key, random: np.random.Generator, tally: Tally, training: bool) -> list[Arrays]:
-        page = self._page(mix, key)
+        vary = training and self.config.data.augment
+        page = self._page(mix, key, float(random.choice(_ZOOMS)) if vary else 1.0)
         if not len(page.tables):
             return []
-        if training and self.config.data.augment:
+        if vary:
             page = augment(page, lambda: self._page(mix, mix.random_key(random)), random)
         spare = len(page.tables) - self.max_words
         tally.windowed += spare > 0
@@ -71,16 +73,16 @@ class PagesTask(Task):
         window = slice(start, start + self.max_words)
         return [prepare(page.geometry, window) | {"tables": page.tables[window], "roles": page.roles[window]}]
 
-    def _page(self, mix: Mix, key: Key) -> LabelledPage:
+    def _page(self, mix: Mix, key: Key, zoom: float = 1.0) -> LabelledPage:
         stored, number = mix.stored[key.source], key.number
         if stored is None and number >= FIRST_TRAINING_SEED:
             count = self.config.data.generated_pages
             number = FIRST_TRAINING_SEED + self.config.seed * count + number % count
-        return self._labelled(stored, number)
+        return self._labelled(stored, number, 1.0 if stored is None else zoom)
 
-    def _label(self, stored: Stored | None, number: int) -> LabelledPage:
+    def _label(self, stored: Stored | None, number: int, zoom: float) -> LabelledPage:
         example = self._generator.generate(number) if stored is None else stored[number]
-        return LabelledPage.of(example, knows_captions=stored is None)
+        return LabelledPage.of(example, is_generated=stored is None, zoom=zoom)
 
     def size(self, example: Arrays) -> int:
         return len(example["mask"])
