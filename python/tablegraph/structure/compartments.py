@@ -91,10 +91,8 @@ def _paper_between(rules: Image) -> Image:
     networks = _blobs(np.asarray(thick))[0]
     networks = networks[(networks[:, 2:] - networks[:, :2] >= _SHORTEST_NETWORK).all(axis=1)]
     if len(networks):
-        (left, top), (right, bottom) = (
-            networks[:, :2].min(axis=0) + _OVERSHOOT,
-            networks[:, 2:].max(axis=0) - _OVERSHOOT,
-        )
+        left, top = networks[:, :2].min(axis=0) + _OVERSHOOT
+        right, bottom = networks[:, 2:].max(axis=0) - _OVERSHOOT
         paper[top:bottom, left:right] = 1 - cv2.erode(thick, square)[top:bottom, left:right]
     return paper
 

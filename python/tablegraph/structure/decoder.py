@@ -43,9 +43,9 @@ def decode(logits: Floats, boxes: Floats, header: Floats, outside: Floats | None
 
     agreement = np.where(cell_of[:, None] == cell_of, logits[0], -logits[0])
     np.fill_diagonal(agreement, _CERTAIN)
-    margins = np.stack([agreement.min(axis=1), row_margin[cell_of], column_margin[cell_of]])
+    outside = np.full_like(header, -_CERTAIN) if outside is None else np.nan_to_num(outside).clip(-_CERTAIN, _CERTAIN)
+    margins = np.stack([agreement.min(axis=1), row_margin[cell_of], column_margin[cell_of], -outside])
     margin = -np.log(np.exp(-margins).sum(axis=0))  # the doubts add up
-    outside = np.full_like(header, -_CERTAIN) if outside is None else outside
     return Layout(np.stack([rows, columns], axis=1)[cell_of], np.nan_to_num(header), outside, margin)
 
 

@@ -33,8 +33,9 @@ _LARGEST_FORM = 150  # the longer side of an image without words
 
 _SPACER_SHARE = 0.65  # of the smallest line with words; a low blank row is a spacer below this
 _BLANK_SIDES = 3  # that are ruled, at least; the gap between two fills is no blank cell
+_SAMPLED_LINES = 30
 _MOSTLY_RULED = 0.6  # of the borders
-_RULED_MARGIN = 7.0  # the logit of a cell that is alone in its compartment
+_RULED_MARGIN = 7.0  # the logit of a cell that fills its compartment
 
 
 @dataclass
@@ -42,7 +43,7 @@ class _Lines:
     """The rows, or the columns."""
 
     spans: Integers  # [word, 2]
-    positions: Floats  # [line]
+    positions: Floats  # [line], rising
     bands: Floats  # [line, 2]: the ends of its smallest compartment, or endless
     is_blank: Flags  # [line]
 
@@ -53,13 +54,12 @@ def follow_rules(layout: Layout, boxes: Floats, compartments: Compartments) -> G
     for axis in (0, 1):
         layout = _without_needless_borders(layout, _survey(layout, boxes, compartments, axis), axis)
     is_alone = _alone_in_compartment(layout, compartments)
-    axes = []
+    axes, is_certain = [], is_alone.copy()
     for axis in (0, 1):
         lines = _survey(layout, boxes, compartments, axis)
         lines = _with_blanks(lines, _blank_bands(lines, compartments, axis))
-        _fill_compartments(lines, boxes[:, 1 - axis :: 2], compartments, axis, is_alone)
+        is_certain &= _fill_compartments(lines, boxes[:, 1 - axis :: 2], compartments, axis, is_alone)
         axes.append(lines)
-    is_certain = is_alone & compartments.is_walled[compartments.of_word].all(axis=1)
     margin = np.where(is_certain, np.maximum(layout.margin, _RULED_MARGIN), layout.margin)
     layout = part_collisions(replace(layout, spans=np.stack([lines.spans for lines in axes], axis=1), margin=margin))
 
@@ -100,7 +100,9 @@ def _survey(layout: Layout, boxes: Floats, compartments: Compartments, axis: int
     spans, positions, extents = layout.spans[:, axis], centres(boxes)[:, 1 - axis], compartments.word_extents()[:, axis]
     order = np.lexsort((extents[:, 1] - extents[:, 0], spans[:, 1], spans[:, 0]))
     witnesses = order[np.unique(spans[order, 0], return_index=True)[1]]
-    return _Lines(spans, positions[witnesses], extents[witnesses], np.zeros(len(witnesses), bool))
+    return _Lines(
+        spans, np.maximum.accumulate(positions[witnesses]), extents[witnesses], np.zeros(len(witnesses), bool)
+    )
 
 
 def _without_needless_borders(layout: Layout, lines: _Lines, axis: int) -> Layout:
@@ -111,10 +113,9 @@ def _without_needless_borders(layout: Layout, lines: _Lines, axis: int) -> Layou
     spans = layout.spans.copy()
     for line in np.flatnonzero(~is_parted)[::-1]:
         before, after = spans[spans[:, axis, 1] == line, 1 - axis], spans[spans[:, axis, 0] == line + 1, 1 - axis]
-        is_one_band = (
-            np.isfinite(lines.bands[line, 0]) and _are_alike(lines.bands[line + 1, None], lines.bands[line])[0]
-        )
-        if is_one_band and not _overlap(before + (0, 1), after + (0, 1)).any():
+        band = lines.bands[line]
+        is_one_band = np.isfinite(band).all() and _are_alike(lines.bands[line + 1], band)
+        if is_one_band and not _overlap_any(before + (0, 1), after + (0, 1)).any():
             spans[:, axis] -= spans[:, axis] > line
     return replace(layout, spans=spans)
 
@@ -129,11 +130,12 @@ def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats
     is_candidate = compartments.is_walled[:, axis] & (compartments.ruled_sides >= _BLANK_SIDES) & (sizes >= smallest)
     is_candidate[compartments.of_word[compartments.of_word >= 0]] = False
     taken = np.where(is_ruled[:, None], lines.bands, lines.positions[:, None])
-    is_candidate &= ~_overlap(extents, taken).any(axis=1)
+    is_candidate &= ~_overlap_any(extents, taken)
     if not is_candidate.any():
         return extents[:0]
 
-    fullest = max(_are_alike(extents, band).sum() for band in lines.bands)
+    sample = lines.bands[:: len(lines.bands) // _SAMPLED_LINES + 1]
+    fullest = max(_are_alike(extents, band).sum() for band in sample)  # the most compartments in one line
     found = []
     for candidate in np.flatnonzero(is_candidate)[np.argsort(sizes[is_candidate])]:
         if is_candidate[candidate]:
@@ -141,7 +143,8 @@ def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats
             is_inner = taken.min() < extents[candidate, 0] < taken.max()  # else ink in it may be a caption's
             if (alike & (is_inner | compartments.is_clear)).sum() >= max(2, fullest / 2):
                 found.append(np.median(extents[alike], axis=0))
-                is_candidate &= ~_overlap(extents, found[-1][None])[:, 0]
+                is_candidate &= ~_overlap_any(extents, found[-1][None])
+            is_candidate &= ~alike
     low, high = taken.min(), taken.max()
     for start, end in sorted(found, key=lambda band: abs(band[0] - low)):  # outwards, for as long as they adjoin
         if start < high + _THICKEST_WALL and end > low - _THICKEST_WALL:
@@ -153,41 +156,41 @@ def _are_parted(bands: Floats) -> Flags:
     return np.asarray(bands[:-1, 1] <= bands[1:, 0])
 
 
-def _overlap(first: NDArray[np.number], second: NDArray[np.number]) -> Flags:
-    return np.asarray((first[:, None, 0] < second[:, 1]) & (first[:, None, 1] > second[:, 0]))
+def _overlap_any(extents: NDArray[np.number], others: NDArray[np.number]) -> Flags:
+    """For each of `extents` [extent, 2], whether it overlaps one of `others`."""
+    starts, ends = others[np.argsort(others[:, 0])].T
+    reach = np.concatenate([[-np.inf], np.maximum.accumulate(ends)])
+    return np.asarray(reach[np.searchsorted(starts, extents[:, 1])] > extents[:, 0])
 
 
 def _are_alike(extents: Floats, band: Floats) -> Flags:
-    return np.asarray((np.abs(extents - band) < _TOLERANCE).all(axis=1))
+    return np.asarray((np.abs(extents - band) < _TOLERANCE).all(axis=-1))
 
 
 def _with_blanks(lines: _Lines, blanks: Floats) -> _Lines:
     blanks = blanks[np.argsort(blanks[:, 0])]
-    places = np.searchsorted(np.maximum.accumulate(lines.positions), blanks.mean(axis=1))
+    places = np.searchsorted(lines.positions, blanks.mean(axis=1))
     is_blank = np.insert(lines.is_blank, places, True)
-    positions, bands = (
-        np.insert(lines.positions, places, blanks.mean(axis=1)),
-        np.insert(lines.bands, places, blanks, 0),
-    )
+    positions = np.insert(lines.positions, places, blanks.mean(axis=1))
+    bands = np.insert(lines.bands, places, blanks, axis=0)
     return _Lines(np.flatnonzero(~is_blank)[lines.spans], positions, bands, is_blank)
 
 
-def _fill_compartments(lines: _Lines, extents: Floats, compartments: Compartments, axis: int, is_alone: Flags) -> None:
-    """Let a cell that is alone in its compartment span the lines there, if rules part them elsewhere.
+def _fill_compartments(lines: _Lines, extents: Floats, compartments: Compartments, axis: int, is_alone: Flags) -> Flags:
+    """Let a cell that is alone in its compartment span the lines there, and return the words whose cells now do.
 
     Lines that no rule parts count only for a centred cell: the one entry of a sparse column is also alone.
     """
-    home = compartments.of_word
-    starts, ends = compartments.extents[:, axis].T
-    inside = (lines.positions > starts[:, None]) & (lines.positions < ends[:, None])  # [compartment, line]
-    for compartment in np.unique(home[is_alone & (inside.sum(axis=1) > 1)[home] & compartments.is_walled[home, axis]]):
-        words, covered = home == compartment, np.flatnonzero(inside[compartment])
-        bands = lines.bands[covered]
-        bands = bands[bands[:, 1] - bands[:, 0] < ends[compartment] - starts[compartment] - _TOLERANCE]
-        is_parted = _are_parted(bands)
-        offset = (extents[words].min() + extents[words].max() - starts[compartment] - ends[compartment]) / 2
+    home, ends = compartments.of_word, compartments.extents[:, axis]
+    first, stop = np.searchsorted(lines.positions, ends).T
+    is_candidate = is_alone & compartments.is_walled[home, axis]
+    for compartment in np.unique(home[is_candidate & (stop - first > 1)[home]]):
+        words, bands = home == compartment, lines.bands[first[compartment] : stop[compartment]]
+        is_parted = _are_parted(bands[np.diff(bands)[:, 0] < np.diff(ends[compartment]) - _TOLERANCE])
+        offset = (extents[words].min() + extents[words].max()) / 2 - ends[compartment].mean()
         if is_parted.any() and (is_parted.all() or abs(offset) < _OFF_CENTRE):
-            lines.spans[words] = covered[0], covered[-1]
+            lines.spans[words] = first[compartment], stop[compartment] - 1
+    return np.asarray(is_candidate & (lines.spans == np.stack([first, stop - 1], axis=1)[home]).all(axis=1))
 
 
 def _onto_rules(borders: Floats, bands: Floats) -> Floats:
