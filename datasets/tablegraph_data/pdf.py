@@ -101,8 +101,7 @@ class PdfFile:
             self._page = self._document[number - 1]
             unit = self._user_unit(number, self._page.get_size())
             has_text, check_boxes = _prepare_annotations(self._document, self._page)
-            # What was typed onto a page joins its text layer once it is flattened, in memory, into the page.
-            if has_text and raw.FPDFPage_Flatten(self._page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
+            if has_text and _flatten(self._page):
                 self._page.close()
                 self._page = self._document[number - 1]
             return PdfPage(self._page, unit, check_boxes)
@@ -175,6 +174,14 @@ def _prepare_annotations(document: pdfium.PdfDocument, page: pdfium.PdfPage) -> 
                 _typeset(annotation)
         raw.FPDFPage_CloseAnnot(annotation)
     return has_text, check_boxes
+
+
+def _flatten(page: pdfium.PdfPage) -> bool:
+    """Makes the annotations part of the page, in memory, so that what was typed joins its text layer."""
+    box = page.get_bbox()
+    page.set_mediabox(*box)  # PDFium would put US Letter in place of a size that the page inherits
+    page.set_cropbox(*box)
+    return bool(raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS)
 
 
 def _box(annotation: raw.FPDF_ANNOTATION) -> Box:

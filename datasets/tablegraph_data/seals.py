@@ -50,13 +50,14 @@ def may_have_seals(sample: Image) -> bool:
 
 def grey_without_seals(colour: Image) -> Image:
     """An RGB page in grey. Coloured text, rules and fills stay, as they do not cross black print."""
-    grey = np.asarray(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY))
-    if not may_have_seals(cv2.resize(colour, glance_size(*grey.shape[::-1]), interpolation=cv2.INTER_NEAREST)):
+    grey = np.asarray(cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY), np.uint8)
+    glance = cv2.resize(colour, glance_size(*grey.shape[::-1]), interpolation=cv2.INTER_NEAREST)
+    if not may_have_seals(np.asarray(glance)):
         return grey
     step = int(np.ceil((grey.size / WORKING_PIXELS) ** 0.5))
     size = max(1, grey.shape[1] // step), max(1, grey.shape[0] // step)
-    small = np.asarray(cv2.resize(colour[: size[1] * step, : size[0] * step], size, interpolation=cv2.INTER_AREA))
-    for area, ink in _overprints(small):
+    small = cv2.resize(colour[: size[1] * step, : size[0] * step], size, interpolation=cv2.INTER_AREA)
+    for area, ink in _overprints(np.asarray(small)):
         x, y, width, height = cv2.boundingRect(area)
         window = np.s_[y * step : (y + height) * step, x * step : (x + width) * step]
         is_sealed = area[y : y + height, x : x + width].repeat(step, axis=0).repeat(step, axis=1) > 0
@@ -96,10 +97,13 @@ def _overprints(colour: Image) -> Iterator[tuple[Image, NDArray[np.float64]]]:
     hulls = np.zeros_like(black)
     for shape in shapes:
         cv2.fillConvexPoly(hulls, cv2.convexHull(shape), 1)
-    rims = cv2.drawContours(np.zeros_like(black), shapes, -1, 1, thickness=5) & coloured
+    rims = np.zeros_like(black)
+    cv2.drawContours(rims, shapes, -1, 1, thickness=5)
+    rims &= coloured
     # The letters of a watermark are one thing, though only some of them cross print.
     for outline in _outlines(_morph(hulls, cv2.MORPH_CLOSE, WATERMARK_GAP * letter, WATERMARK_GAP * letter)):
-        area = cv2.fillConvexPoly(np.zeros_like(black), cv2.convexHull(outline), 1)
+        area = np.zeros_like(black)
+        cv2.fillConvexPoly(area, cv2.convexHull(outline), 1)
         if cv2.countNonZero(rims & area & near_black) >= LEAST_CROSSING * letter:
             pixels = colour[(rims & area) > 0]
             ink = np.median(pixels[np.ptp(pixels, axis=1) >= np.median(np.ptp(pixels, axis=1))], axis=0)
@@ -111,7 +115,8 @@ def _is_open_work(shape: NDArray, colour: Image, coloured: Image, letter: float)
     """Whether a shape is a ring, a frame or a large letter: not a fill, a picture, a grid or the fringe of print."""
     x, y, width, height = cv2.boundingRect(shape)
     window = np.s_[y : y + height, x : x + width]
-    ink = cv2.drawContours(np.zeros((height, width), np.uint8), [shape], -1, 1, cv2.FILLED, offset=(-x, -y))
+    ink = np.zeros((height, width), np.uint8)
+    cv2.drawContours(ink, [shape], -1, 1, cv2.FILLED, offset=(-x, -y))
     ink &= coloured[window]
     amount = cv2.countNonZero(ink)
     is_solid = amount > MOST_SOLID * np.prod(cv2.minAreaRect(shape)[1])

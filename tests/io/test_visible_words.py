@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from page_pictures import HEIGHT, ROWS, WIDTH, embedded, pdf, picture, table, text
-from pdf_words import NoOcr, seen
+from pdf_words import NoOcr, seen, seen_on
+from tablegraph.io.documents import open_document
 from tablegraph.io.pdf.characters import UNKNOWN, meaning
 from tablegraph.io.pdf.second_opinion import DOUBT
 from tablegraph.io.pdf.words import in_logical_order
@@ -117,6 +118,10 @@ def test_text_is_cut_where_its_cell_clips_it_and_a_cut_number_is_doubted():
     assert doubted(words) == ["1,234"]
 
 
+def test_a_letter_that_is_cut_in_half_casts_no_doubt_on_its_font():
+    assert said(text(100, 80, "No") + clipped(100, 100, 44.6, text(100, 100, "Overflowing"))) == ["No", "Overflowin"]
+
+
 @pytest.mark.parametrize("offset", [(0, 0), (0.3, 0), (0.4, 0.4), (0.9, 0.9)])
 def test_a_table_printed_twice_is_read_once(offset):
     assert said(table(100, 200) + table(100 + offset[0], 200 + offset[1], rules="none")) == VALUES
@@ -200,9 +205,12 @@ def test_lam_alef_keeps_its_order(glyphs, runs_rightwards, logical):
     assert in_logical_order(glyphs, runs_rightwards) == logical
 
 
-@pytest.mark.parametrize(("codes", "expected"), [("<61> <63> [<0645> <06440627> <0633>]", "سلام")])
-def test_lam_alef_from_a_character_map(codes, expected):
-    assert said(text(100, 100, "abc"), to_unicode=codes) == [expected]
+def test_a_character_beyond_sixteen_bits():
+    assert said(text(100, 100, "an"), to_unicode="<6e> <6e> <d835dc5b>") == ["a\U0001d45b"]
+
+
+def test_lam_alef_from_a_character_map():
+    assert said(text(100, 100, "abc"), to_unicode="<61> <63> [<0645> <06440627> <0633>]") == ["سلام"]
 
 
 @pytest.mark.parametrize(
@@ -313,6 +321,20 @@ def test_the_fields_of_a_form():
         canvas.acroForm.radio(name="one", value=str(index), selected=index == 1, x=400 + 40 * index, y=598, size=11)
     canvas.showPage()
     assert [word.text for word in seen(canvas.getpdfdata())] == ["Signs", "2,310", *"☑☑☑☐☐☑"]
+
+
+def test_a_tick_in_the_box_of_a_flattened_form():
+    box = b"0.8 w 194 541 11 11 re S "
+    assert said(table(100, 200, WITH_A_GAP) + box + text(196, 249, "X"))[-1] == "☑"
+
+
+def test_a_note_does_not_resize_a_page_that_inherits_its_size():
+    note = "/Annots[<</Subtype/FreeText/Contents(2,310)/Rect[194 539 270 555]>>]"
+    content = pdf(text(100, 250, "Income"), page_keys=note).replace(b"/MediaBox[0 0 612 792]", b"")
+    with open_document(content.replace(b"/Pages/Kids", b"/Pages/Rotate 90/MediaBox[0 0 900 1000]/Kids")) as document:
+        page = document.page(1)
+        assert page.size == (1000, 900)
+        assert [word.text for word in seen_on(page)] == ["Income", "2,310"]
 
 
 def test_our_reading_of_a_scan_beats_its_old_ocr(ocr):

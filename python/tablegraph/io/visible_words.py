@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import logging
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
+from tablegraph.blobs import morph
 from tablegraph.io.page import check_word_count
 from tablegraph.io.pdf.glyphs import Glyphs
 from tablegraph.io.pdf.marks import find_marks
@@ -16,7 +18,7 @@ from tablegraph.io.pdf.overlaps import overlaps_any
 from tablegraph.io.pdf.second_opinion import DOUBT, SAME_WORD, SURE, Piece, with_suspects_settled, with_transcript_heard
 from tablegraph.io.pdf.words import LayerWord, words_of
 from tablegraph.preprocess.view import View
-from tablegraph_data.geometry import Boxes, centred_in, on_pixel_centres, padded
+from tablegraph_data.geometry import Boxes, centred_in, heights, on_pixel_centres, padded, widths
 from tablegraph_data.table import Image, Word, box_array
 
 if TYPE_CHECKING:
@@ -26,7 +28,9 @@ if TYPE_CHECKING:
 
 FAINTEST_WORD = 20  # of 255
 BESIDE = 0.8  # in ems: a mark this near to a word shares its cell
-SEAL_FRINGE = 7  # pixels
+SEAL_FRINGE, WORD_FRINGE = 7, 2  # pixels
+UNEVEN_SIDES = 0.2  # by how much the sides of a check box may differ
+TICKS, CHECK_BOXES = set("✓✗xX×●■"), set("☐☑")
 
 logger = logging.getLogger(__name__)
 
@@ -47,11 +51,13 @@ def visible_words(page: Page, view: View, box: Boxes, ocr: Ocr | None) -> list[W
     if not words and not check_boxes:
         if ocr is None:
             return transcript
-        logger.info("page %d: a table has no visible text layer, so it is read by OCR.", page.number)
+        logger.info("page %d: some text is not in the text layer, so it is read by OCR.", page.number)
         return with_transcript_heard(ocr.read(crop.image), transcript) if transcript else None
     words = _checked(words, sources, printed, crop, ocr)
+    if printed.suspects.any() and any(word.confidence <= DOUBT for word in words):
+        logger.warning("page %d: a font does not say what it prints, so some of its words are unsure.", page.number)
     words = _apart_from(words, check_boxes) + check_boxes  # a field's own tick may be a glyph
-    return words + _unexplained(words, _apart_from(transcript, words), page.text, printed, crop, ocr)
+    return _with_marks(words, _apart_from(transcript, words), page.text, printed, crop, ocr)
 
 
 def _placed(glyphs: Glyphs, crop: View) -> tuple[list[LayerWord], list[Word]]:
@@ -82,51 +88,56 @@ def _checked(words: list[Word], sources: list[LayerWord], printed: Print, crop: 
     # The rest of a suspect's line shows OCR the size of the print and where its baseline is.
     lines = overlaps_any(_boxes(words), padded(_boxes(suspects), crop.image.shape[1], 0))
     ink, shown = _in_crop(printed.ink, crop), np.full_like(crop.image, 255)
-    for x0, y0, x1, y1 in padded(_boxes(words)[lines], 2, 2).round().clip(0).astype(int).tolist():
+    for x0, y0, x1, y1 in padded(_boxes(words)[lines], WORD_FRINGE, WORD_FRINGE).round().clip(0).astype(int).tolist():
         shown[y0:y1, x0:x1] = ink[y0:y1, x0:x1]
     spellings = [list(map(Piece, source.pieces, own)) for source, own in zip(sources, flags, strict=True)]
     return with_suspects_settled(words, spellings, ocr.read(shown))
 
 
-def _unexplained(
+def _with_marks(
     words: list[Word], transcript: list[Word], layer: TextLayer, printed: Print, crop: View, ocr: Ocr | None
 ) -> list[Word]:
-    """What else is written there: ticks drawn as paths, outlined text, or words in a picture."""
+    """The words, and what else is written there: ticks drawn as paths, outlined text, or words in a picture."""
     em = float(np.median(printed.shown.sizes)) if len(printed.shown) else words[0].box[3] - words[0].box[1]
     rest = _in_crop(printed.rest, crop)
-    marks = _marks_apart_from(words, rest, em)
+    marks = find_marks(rest, em)
     if len(marks) and (seal := layer.seal_in(printed.rest)).any():
-        is_sealed = cv2.dilate(seal.view(np.uint8), np.ones((SEAL_FRINGE, SEAL_FRINGE), np.uint8))
-        sealed = _in_crop(View(is_sealed, printed.rest.matrix), crop)
-        rest = np.where(sealed, np.median(rest[::8, ::8]), rest).astype(np.uint8)
-        marks = _marks_apart_from(words, rest, em)
+        is_sealed = morph(seal, cv2.MORPH_DILATE, SEAL_FRINGE, SEAL_FRINGE)
+        rest = np.where(_in_crop(View(is_sealed, printed.rest.matrix), crop), np.uint8(np.median(rest)), rest)
+        marks = find_marks(rest, em)
     if not len(marks):
-        return []
-    found = transcript if ocr is None else with_transcript_heard(ocr.read(rest), transcript)
-    found = _apart_from(found, words)
-    if len(marks) > len(words):  # a picture with a little text on it
-        return found
-    found = [word for word, is_mark in zip(found, overlaps_any(_boxes(found), marks), strict=True) if is_mark]
+        return words
+    is_square = np.abs(widths(marks) / heights(marks) - 1) < UNEVEN_SIDES
+    is_boxed = overlaps_any(_boxes(words), marks[is_square], SAME_WORD)
+    words = [
+        replace(word, text="☑") if boxed and word.text in TICKS else word
+        for word, boxed in zip(words, is_boxed, strict=True)
+    ]
+    marks = marks[~overlaps_any(marks, _boxes(words), SAME_WORD)]
+    if not len(marks):
+        return words
+    found = _apart_from(transcript if ocr is None else with_transcript_heard(ocr.read(rest), transcript), words)
+    is_picture = len(marks) > len(words)  # with a little text on it
+    return words + (found if is_picture else _readings_of(marks, found, words, em))
+
+
+def _readings_of(marks: Boxes, found: list[Word], words: list[Word], em: float) -> list[Word]:
+    """What was `found` on the marks among the layer's `words`, and a word with no text where nothing was."""
+    found = list(compress(found, overlaps_any(_boxes(found), marks)))
     found += [Word("", tuple(box), confidence=0.0) for box in marks[~overlaps_any(marks, _boxes(found))].tolist()]
     # Beside a word, what cannot be read for sure is a bullet or an icon, and a lone character may well be one.
     is_beside = overlaps_any(padded(_boxes(found), BESIDE * em, 0), _boxes(words))
     return [
         replace(word, confidence=DOUBT) if beside and len(word.text) == 1 and word.text.isalnum() else word
         for word, beside in zip(found, is_beside, strict=True)
-        if not beside or word.confidence >= SURE or sum(map(str.isdigit, word.text)) > 1
+        if not beside or word.confidence >= SURE or word.text in CHECK_BOXES or sum(map(str.isdigit, word.text)) > 1
     ]
-
-
-def _marks_apart_from(words: list[Word], image: Image, em: float) -> Boxes:
-    marks = find_marks(image, em)
-    return marks[~overlaps_any(marks, _boxes(words), SAME_WORD)] if len(marks) else marks
 
 
 def _apart_from(words: list[Word], others: list[Word]) -> list[Word]:
     if not words or not others:
         return words
-    overlaps = overlaps_any(_boxes(words), _boxes(others), SAME_WORD)
-    return [word for word, is_over in zip(words, overlaps, strict=True) if not is_over]
+    return list(compress(words, ~overlaps_any(_boxes(words), _boxes(others), SAME_WORD)))
 
 
 def _in_crop(part: View, crop: View) -> Image:

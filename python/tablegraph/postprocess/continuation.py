@@ -93,7 +93,7 @@ def _repeated_rows(first: Table, table: Table, head: list[Row], rows: list[Row])
 
 
 def _is_notice(row: Row, heading: Row) -> bool:
-    return bool(_CONTINUED.search(*row.values())) and not _is_repeat(heading, row)
+    return bool(_CONTINUED.search(" ".join(row.values()))) and not _is_repeat(heading, row)
 
 
 def _is_repeat(header: Row, row: Row) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import re
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,9 +18,12 @@ from tablegraph_data.geometry import Boxes, Flags, Matrix, centred_in, heights, 
 
 SAMPLED_CHARACTERS = 100
 LONGEST_FONT_NAME = 128
+LAST_BYTE = 0xFF
 CREDIBLE_GLYPH = (0.04, 4.0)  # the size of a font's largest glyph, in ems
 USUAL_GLYPH = 0.8
 SLIMMEST_SPACE = 0.15  # in ems
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class GlyphReader:
@@ -70,12 +74,12 @@ class GlyphReader:
     @cached_property
     def _codes(self) -> Integers:
         codes = np.array(call_each("FPDFText_GetUnicode", self._handle, range(self.length)), np.int64)
-        # In a font without a map, the code of a glyph may be that of a line break or a hyphen by chance.
-        controls = np.flatnonzero(codes < ord(" "))
-        is_unmapped = np.array(call_each("FPDFText_HasUnicodeMapError", self._handle, controls.tolist())) == 1
+        # A font without a map gives its own codes. Those of one byte may be right, and their shapes will tell.
+        others = np.flatnonzero((codes < ord(" ")) | (codes > LAST_BYTE))
+        is_unmapped = np.array(call_each("FPDFText_HasUnicodeMapError", self._handle, others.tolist())) == 1
         hyphens = np.flatnonzero(codes == LINE_END_HYPHEN)
         is_hyphen = np.array(call_each("FPDFText_IsHyphen", self._handle, hyphens.tolist())) == 1
-        codes[controls[is_unmapped]] = codes[hyphens[~is_hyphen]] = 0
+        codes[others[is_unmapped]] = codes[hyphens[~is_hyphen]] = 0
         return codes
 
     @cached_property
@@ -135,4 +139,7 @@ def _with_whole_ligatures(glyphs: Glyphs) -> Glyphs:
     is_part[1:] = (glyphs.boxes[1:] == glyphs.boxes[:-1]).all(axis=1) & (glyphs.owners[1:] == glyphs.owners[:-1])
     for index in np.flatnonzero(is_part)[::-1]:
         glyphs.texts[index - 1] += glyphs.texts[index]
-    return glyphs[~is_part] if is_part.any() else glyphs
+    glyphs = glyphs[~is_part]
+    if _SURROGATE.search("".join(glyphs.texts)):
+        glyphs.texts[:] = [text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for text in glyphs.texts]
+    return glyphs

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from functools import cache
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -34,7 +35,9 @@ UNITS_AN_EM = 1000  # in which PDFium measures glyphs
 SLIM = 0.45  # a glyph that is slimmer or flatter than this is not stretched to a square
 SQUARE = 0.05  # the sine of the slant up to which a glyph is checked
 LEAST_LIKENESS = 0.4
-MOST_BEHIND, MOST_BEHIND_A_DIGIT = 0.25, 0.1  # the likeness to another character, less that to its own
+# By how much a glyph is more like another character than like its own.
+MOST_BEHIND = 0.25
+DIGIT_DOUBT, DIGIT_ODD = 0.02, 0.1  # among digits: for a closer look, and at that look
 SCRAMBLED_SHARE = 0.3  # of a font's glyphs; if more are odd, the rest only pass by chance
 
 
@@ -44,22 +47,24 @@ class ShapeCheck:
     def __init__(self) -> None:
         self._is_odd: dict[Sort, bool] = {}
 
-    def suspects(self, glyphs: Glyphs, ink: View, enlarged: Callable[[Glyphs], View]) -> Integers:
+    def suspects(self, glyphs: Glyphs, is_cut: Flags, ink: View, enlarged: Callable[[Glyphs], View]) -> Integers:
         """0 for a sound glyph. One that has no meaning or looks wrong gets a number, the same wherever it occurs.
 
-        `ink` shows them white on black. `enlarged` does so for one glyph, more sharply and at a cost.
+        `ink` shows the glyphs white on black. `enlarged` does so for one glyph, more sharply and at a cost.
         """
         sorts = list(zip(glyphs.fonts.tolist(), glyphs.texts.tolist(), _proportions(glyphs), strict=True))
         samples = {sort: index for index, sort in enumerate(sorts)}
-        is_square = (np.abs(glyphs.directions).min(axis=1, initial=1) < SQUARE).tolist()
-        new = {sort: index for sort, index in samples.items() if sort not in self._is_odd and is_square[index]}
+        is_fair = (np.abs(glyphs.directions).min(axis=1, initial=1) < SQUARE) & ~is_cut
+        fair = {sorts[index]: index for index in np.flatnonzero(is_fair).tolist()} if not is_fair.all() else samples
+        new = {sort: index for sort, index in fair.items() if sort not in self._is_odd and len(sort[1]) == 1}
         for known in (PLAIN, ACCENTED):
-            if chosen := {sort: index for sort, index in new.items() if len(sort[1]) == 1 and sort[1] in known}:
+            if chosen := {sort: index for sort, index in new.items() if sort[1] in known}:
                 sample = glyphs[np.array([*chosen.values()])]
-                is_odd = _are_odd(_patches(sample, ink), sample, known)
+                is_odd = _are_odd(_patches(sample, ink), sample, known, DIGIT_DOUBT)
                 if is_odd.any():
-                    doubtful = [sample[index] for index in np.flatnonzero(is_odd)[:, None]]
-                    is_odd[is_odd] = _are_odd([_alone(one, enlarged(one)) for one in doubtful], sample[is_odd], known)
+                    closer = [glyphs[np.array([index])] for index in compress(chosen.values(), is_odd)]
+                    patches = [_alone(one, enlarged(one)) for one in closer]
+                    is_odd[is_odd] = _are_odd(patches, sample[is_odd], known, DIGIT_ODD)
                 self._is_odd.update(zip(chosen, is_odd.tolist(), strict=True))
         checked = Counter(sort[0] for sort in samples if sort in self._is_odd)
         odd = {sort for sort in samples if self._is_odd.get(sort)}
@@ -76,7 +81,7 @@ def _proportions(glyphs: Glyphs) -> list[int]:
     return list(((boxes * UNITS_AN_EM).round().astype(np.int64) @ (4 * UNITS_AN_EM) ** np.arange(4)).tolist())
 
 
-def _are_odd(patches: list[Image], glyphs: Glyphs, known: str) -> Flags:
+def _are_odd(patches: list[Image], glyphs: Glyphs, known: str, digit_margin: float) -> Flags:
     turns = np.round(np.arctan2(glyphs.directions[:, 1], glyphs.directions[:, 0]) / (np.pi / 2)).astype(int).tolist()
     shapes = _shapes([np.rot90(patch, turn) if turn else patch for patch, turn in zip(patches, turns, strict=True)])
     likeness = (_models(known) @ shapes.T).max(axis=0).T  # [glyph, character]
@@ -84,7 +89,7 @@ def _are_odd(patches: list[Image], glyphs: Glyphs, known: str) -> Flags:
     if known == PLAIN:  # geometric typefaces draw an a as an o with a stem
         own = np.where(glyphs.texts == "a", np.maximum(own, likeness[:, PLAIN.index("o")]), own)
     is_digit = np.array([text in DIGITS for text in glyphs.texts])
-    is_other_digit = is_digit & (likeness[:, : len(DIGITS)].max(axis=1) - own > MOST_BEHIND_A_DIGIT)
+    is_other_digit = is_digit & (likeness[:, : len(DIGITS)].max(axis=1) - own > digit_margin)
     return np.asarray((own < LEAST_LIKENESS) | (likeness.max(axis=1) - own > MOST_BEHIND) | is_other_digit)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from tablegraph_data.geometry import Boxes
+from tablegraph_data.geometry import Boxes, merge_overlapping
 from tablegraph_data.table import Image
 
 FAINTEST_EDGE = 48  # of 255, between two pixels
@@ -22,23 +22,22 @@ LEAST_OUTLINE = 0.35  # both across and down, which a bar does not have
 def find_marks(image: Image, em: float) -> Boxes:
     """Boxes around ticks, outlined or pictured words and the like. Dark on light and light on dark count alike."""
     length, pause = int(SHORTEST_RULE * em) | 1, max(int(RULE_BREAK * em) | 1, 5)
-    sides = _short_edges(cv2.absdiff(image[1:, 1:], image[1:, :-1]), (pause, 1), (length, 1))
-    if sides is None or cv2.countNonZero(sides) < LEAST_OUTLINE * em:
+    if min(image.shape) < 2:
         return np.empty((0, 4))
-    tops = _short_edges(cv2.absdiff(image[1:, 1:], image[:-1, 1:]), (1, pause), (1, length))
-    if tops is None:
+    sides = _short_edges(image[1:, 1:], image[1:, :-1], (pause, 1), (length, 1))
+    if cv2.countNonZero(sides) < LEAST_OUTLINE * em:
         return np.empty((0, 4))
+    tops = _short_edges(image[1:, 1:], image[:-1, 1:], (1, pause), (1, length))
     gap = int(STROKE_GAP * em) | 1
     strokes = cv2.morphologyEx(sides | tops, cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8))
     marks = []
-    for x, y, width, height in map(
-        cv2.boundingRect, cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
-    ):
+    outlines, _ = cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    for x, y, width, height in map(cv2.boundingRect, outlines):
         if MARK_HEIGHTS[0] * em < height < MARK_HEIGHTS[1] * em and width > SLIMMEST_MARK * em:
             outline = min(cv2.countNonZero(edges[y : y + height, x : x + width]) for edges in (sides, tops))
             if outline > LEAST_OUTLINE * max(em, width, height) and not _is_crossing(image, x, y, width, height, em):
                 marks.append((x + 1, y + 1, x + width, y + height))
-    return np.array(marks, np.float64).reshape(-1, 4)
+    return merge_overlapping(np.array(marks, np.float64))  # a box has an outline inside as well
 
 
 def _is_crossing(image: Image, x: int, y: int, width: int, height: int, em: float) -> bool:
@@ -54,10 +53,10 @@ def _is_crossing(image: Image, x: int, y: int, width: int, height: int, em: floa
     return bool(goes_on and not own.any())
 
 
-def _short_edges(steps: Image | None, pause: tuple[int, int], rule: tuple[int, int]) -> Image | None:
-    """The steps in brightness that are no part of a long, straight edge. None if there are no steps."""
-    if steps is None or not steps.size or steps.max() <= FAINTEST_EDGE:
-        return None
-    edges = cv2.threshold(steps, FAINTEST_EDGE, 255, cv2.THRESH_BINARY)[1]
-    unbroken = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones(pause, np.uint8))
-    return np.asarray(cv2.subtract(edges, cv2.morphologyEx(unbroken, cv2.MORPH_OPEN, np.ones(rule, np.uint8))))
+def _short_edges(pixels: Image, neighbours: Image, pause: tuple[int, int], rule: tuple[int, int]) -> Image:
+    """The steps in brightness that are no part of a long, straight edge."""
+    edges = cv2.threshold(cv2.absdiff(pixels, neighbours), FAINTEST_EDGE, 255, cv2.THRESH_BINARY)[1]
+    if cv2.countNonZero(edges):
+        unbroken = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones(pause, np.uint8))
+        edges = cv2.subtract(edges, cv2.morphologyEx(unbroken, cv2.MORPH_OPEN, np.ones(rule, np.uint8)))
+    return np.asarray(edges)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph_data.geometry import Boxes, areas, heights, shared_area
+from tablegraph_data.geometry import Boxes, areas, shared_area
 
 Indices = NDArray[np.intp]
 
@@ -14,12 +16,11 @@ def overlapping(first: Boxes, second: Boxes, share: float = 0.0) -> tuple[Indice
     """The indices of each pair that has more than this share of its smaller box in common."""
     if not len(first) or not len(second):
         return np.empty(0, np.intp), np.empty(0, np.intp)
-    order = np.argsort(second[:, 1])
-    tops = second[order, 1]
-    starts = np.searchsorted(tops, first[:, 1] - heights(second).max())
-    counts = (np.searchsorted(tops, first[:, 3]) - starts).clip(0)
-    ours = np.repeat(np.arange(len(first)), counts)
-    theirs = order[np.arange(len(ours)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)]
+    (upper, lower), (their_upper, our_lower) = (
+        _starting_beside(first, second, "left"),
+        _starting_beside(second, first, "right"),
+    )
+    ours, theirs = np.append(upper, our_lower), np.append(lower, their_upper)
     is_near = (first[ours, 0] < second[theirs, 2]) & (second[theirs, 0] < first[ours, 2])
     ours, theirs = ours[is_near], theirs[is_near]
     meets = shared_area(first[ours], second[theirs]) > share * np.minimum(areas(first[ours]), areas(second[theirs]))
@@ -29,3 +30,13 @@ def overlapping(first: Boxes, second: Boxes, share: float = 0.0) -> tuple[Indice
 def overlaps_any(first: Boxes, second: Boxes, share: float = 0.0) -> NDArray[np.bool_]:
     """For each of the first boxes, whether it overlaps one of the second."""
     return np.bincount(overlapping(first, second, share)[0], minlength=len(first)) > 0
+
+
+def _starting_beside(upper: Boxes, lower: Boxes, side: Literal["left", "right"]) -> tuple[Indices, Indices]:
+    """The pairs in which the lower box starts within the height of the upper. With "left", equal tops count."""
+    order = np.argsort(lower[:, 1])
+    tops = lower[order, 1]
+    starts = np.searchsorted(tops, upper[:, 1], side)
+    counts = (np.searchsorted(tops, upper[:, 3]) - starts).clip(0)
+    indices = np.repeat(np.arange(len(upper)), counts)
+    return indices, order[np.arange(len(indices)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)]

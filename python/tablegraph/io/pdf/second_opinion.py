@@ -130,7 +130,8 @@ def _mended(
             chosen, how_sure = claimed, 0.0 if UNKNOWN in claimed else DOUBT
         text += piece.text.replace(claimed, chosen)
         confidences.append(how_sure)
-    return replace(word, text=text, confidence=min(confidences))
+    is_unchanged = text == "".join(piece.text for piece in spelling)  # the word's own text may be in another order
+    return replace(word, text=word.text if is_unchanged else text, confidence=min(confidences))
 
 
 def _folded(text: str) -> str:

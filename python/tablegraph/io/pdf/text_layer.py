@@ -76,9 +76,9 @@ class TextLayer:
             backdrop = self._backdrop(window) if len(painted) else page
             # A picture's pixels depend a little on the window that is rendered.
             has_picture = len(painted) and overlaps_any(box[None], self._picture_boxes)[0]
-            ink = cv2.absdiff(self._render(window) if has_picture else page, backdrop)
+            ink = np.asarray(cv2.absdiff(self._render(window) if has_picture else page, backdrop), np.uint8)
             shown, is_cut, unseen = self._sort(_written(painted), box, window, ink)
-            suspects = self._shapes.suspects(shown, View(ink, to_window), self._enlarged)
+            suspects = self._shapes.suspects(shown, is_cut, View(ink, to_window), self._enlarged)
         transcript = invisible + unseen[overlaps_any(unseen.boxes, self._picture_boxes)]
         rest = _erased(page, backdrop, painted if shown is painted else painted + shown, window)
         return Print(shown, is_cut, suspects, transcript, View(~ink, to_window), View(rest, to_window))

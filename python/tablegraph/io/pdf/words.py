@@ -53,18 +53,16 @@ def words_of(given: Glyphs, upright: Lengths) -> list[LayerWord]:
     pieces[is_spaced] = " " + pieces[is_spaced]
     boxes, (firsts, stops) = run_hulls(glyphs.boxes, starts), runs(starts)
     is_slanted = is_turned & (np.abs(glyphs.directions).min(axis=1) > SLANTED)
-    for word in np.flatnonzero(is_slanted[firsts]):
-        boxes[word] = _over_its_foot(boxes[word], glyphs.boxes[firsts[word] : stops[word]], upright)
+    for index in np.flatnonzero(is_slanted[firsts]):
+        boxes[index] = _over_its_foot(boxes[index], glyphs.boxes[firsts[index] : stops[index]], upright)
     texts = pieces.tolist()
     words = [
         LayerWord("".join(texts[first:stop]), box, texts[first:stop], indices[first:stop])
         for first, stop, box in zip(firsts.tolist(), stops.tolist(), boxes, strict=True)
     ]
     for word in words:
-        if not word.text.isascii():
-            runs_rightwards = given.spans[word.glyphs[-1], 0] > given.spans[word.glyphs[0], 0]
-            text = in_logical_order(word.pieces, runs_rightwards) if _RIGHT_TO_LEFT.search(word.text) else word.text
-            word.text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if not word.text.isascii() and _RIGHT_TO_LEFT.search(word.text):
+            word.text = in_logical_order(word.pieces, given.spans[word.glyphs[-1], 0] > given.spans[word.glyphs[0], 0])
     return words
 
 
