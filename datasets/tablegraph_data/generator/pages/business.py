@@ -21,7 +21,7 @@ def _some(area: Area, shares: Mix) -> list[Block]:
 
 def _letter(area: Area, blocks: list[Block]) -> Piece:
     dice = area.dice
-    foot = dice.pick((None, None, stationery.imprint, prose.small_print))
+    foot = dice.pick((None, None, stationery.imprint, stationery.imprint, prose.small_print))
     return sheet(area, partial(flow, mix={}, first=blocks, gaps=dice.pick(_GAPS)), foot, head_share=0.1)
 
 
@@ -32,9 +32,7 @@ def _items(area: Area) -> Piece:
     room = area.sized(height=max(area.ems(12, 16), min(area.height - 6 * area.em, area.ems(14, 32) + rows * area.em)))
     piece = captioned(area, table(room, content, rows if content else None, 0.95, tall=dice.chance(0.45)), 0.15, 0.05)
     return (
-        stack((piece, stationery.totals(area)), dice.pick((0, area.ems(0.1, 2), area.ems(0.1, 2))))
-        if dice.chance(0.75 if content else 0.3)
-        else piece
+        stack((piece, stationery.totals(area)), area.ems(0.9, 2.5)) if dice.chance(0.75 if content else 0.3) else piece
     )
 
 
@@ -47,7 +45,13 @@ def _summary(area: Area) -> Piece:
 
 def invoice(area: Area) -> Piece:
     """Or an order, a quotation or a delivery note."""
-    above: Mix = {stationery.letterhead: 0.92, stationery.address: 0.3, stationery.parties: 0.6, prose.heading: 0.3}
+    above: Mix = {
+        stationery.letterhead: 0.92,
+        stationery.address: 0.15,
+        stationery.letter_opening: 0.2,
+        stationery.parties: 0.6,
+        prose.heading: 0.3,
+    }
     between: Mix = {stationery.particulars: 0.3, stationery.key_figures: 0.12, _summary: 0.15, prose.remark: 0.3}
     below: Mix = {_summary: 0.2, prose.remark: 0.5, stationery.particulars: 0.25, prose.section: 0.25}
     last: Mix = {stationery.parties: 0.08, prose.item_list: 0.1, stationery.signatures: 0.25, figures.barcode: 0.1}
@@ -92,6 +96,7 @@ def statement(area: Area) -> Piece:
             ],
             [publications.stacked_tables],
             [_with_sidebar],
+            [publications.table_grid],
             [publications.tables_abreast, *_some(area, {stationery.totals: 0.4, publications.tables_abreast: 0.5})],
             dice.sample(
                 (publications.titled_table, _summary, prose.section, stationery.particulars, figures.figure, _items), 4
@@ -129,13 +134,18 @@ def listing(area: Area) -> Piece:
 def form(area: Area) -> Piece:
     """Fields and check boxes with or without a table, or a plain letter."""
     dice = area.dice
-    if dice.chance(0.2):
+    if dice.chance(0.4):
         text = [prose.paragraph] * dice.between(1, 4) + _some(
-            area, {prose.item_list: 0.3, stationery.labelled_values: 0.3}
+            area, {prose.item_list: 0.3, stationery.labelled_values: 0.2, publications.titled_table: 0.3}
         )
         return _letter(
             area,
-            [stationery.letterhead, dice.pick((stationery.address, stationery.parties)), *text, stationery.signatures],
+            [
+                stationery.letterhead,
+                dice.pick((stationery.letter_opening, stationery.letter_opening, stationery.parties)),
+                *text,
+                stationery.signatures,
+            ],
         )
     if dice.chance(0.25):
         return _letter(area, [stationery.letterhead, _boxed_form, prose.small_print, stationery.signatures])

@@ -10,7 +10,7 @@ import numpy as np
 from tablegraph_data.generator.dice import Dice
 from tablegraph_data.generator.draft import plain, raised
 from tablegraph_data.generator.pages.area import Area
-from tablegraph_data.generator.pages.pieces import CENTRE, LEFT, PAPER, RIGHT, Label, Piece, stack
+from tablegraph_data.generator.pages.pieces import CENTRE, LEFT, PAPER, RIGHT, Label, Piece, spread, stack
 from tablegraph_data.table import Box, Table
 
 _NUMBERINGS = ("Table {}.", "Table {}:", "TABLE {}", "Table 2.{}", "Exhibit {} –", "Tab. {}")
@@ -31,7 +31,7 @@ def captioned(
     notes = _notes(inner) if dice.chance(notes_share) else None
     piece = table.aligned(inner.width, align)
     if caption and not is_below:
-        in_frame = inner.width == table.width and _is_framed(table) and dice.chance(0.3)
+        in_frame = inner.width == table.width and _is_framed(table) and habits.chance(0.45)
         piece = _attach(piece, "caption", *caption, gap=0 if in_frame else gaps[0], above=True, in_frame=in_frame)
     if notes:
         piece = _attach(piece, "notes", *notes, gap=min(gaps[1], area.ems(0.2, 1.3)))
@@ -51,7 +51,8 @@ def _attach(
     _, top, _, bottom = printed.ink_box()
     printed = Piece(printed.image[top:bottom]).tolerated()  # for its box alone
     if in_frame:
-        printed = printed.padded(0, 6, 0, 6)
+        is_band = _is_framed(printed)
+        printed = printed.padded(0, 1 if is_band else 6, 0, 0 if is_band else 6)
         printed.image[0] = printed.image[:, 0] = printed.image[:, -1] = piece.image[0, 0]
     whole = stack((printed, piece) if above else (piece, printed), gap)
     (boxes, finish), (box, _) = whole.labels[::-1] if above else whole.labels
@@ -82,13 +83,18 @@ def _caption(area: Area, habits: Dice, align: float) -> tuple[str, Piece]:
         lines = [(case(area.phrase(1, 5)), area.pen("bold", habits.pick((1, 1.15, 1.4))))]
     else:
         lines = [(case(area.phrase(2, 6)), area.pen(face, habits.pick((1, 1.15, 1.4))))]
-        lines += [(case(area.phrase(2, 7)), area.pen(dice.pick((face, "regular")))) for _ in range(dice.between(0, 2))]
+        lines += [(case(area.phrase(2, 7)), area.pen(dice.pick((face, "regular")))) for _ in range(dice.between(0, 4))]
     if form != "sentence" and dice.chance(0.25):
         lines.append((f"({area.phrase(2, 5)})", area.pen(dice.pick(("regular", "italic")), 0.9)))
-    align = align if habits.chance(0.8) else LEFT
-    printed = (pen.paragraph(text.split(), area.width, align=align) for text, pen in lines)
+    align = CENTRE if form == "title" and habits.chance(0.5) else align if habits.chance(0.8) else LEFT
+    printed = [pen.paragraph(text.split(), area.width, align=align) for text, pen in lines]
+    if form in ("heading", "title") and dice.chance(0.2):  # such as the period that the table covers
+        for _ in range(dice.between(1, 2)):
+            fields = [f"{area.phrase(1, 2)}: {area.house.writer.date(2)}" for _ in range(dice.between(1, 2))]
+            lines.append((" ".join(fields), area.pen()))
+            printed.append(spread([area.pen().line(field) for field in fields], area.width))
     piece = stack(printed, area.em * habits.pick((0, 0, 0.3, 0.8)))
-    if form == "heading" and habits.chance(0.3):
+    if form != "sentence" and habits.chance(0.3 if form == "heading" else 0.1):
         piece = piece.padded(0, 2, 0, 2).filled(habits.pick((50, 110, 200, 225)))
     return " ".join(text for text, _ in lines), piece
 

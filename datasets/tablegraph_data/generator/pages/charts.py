@@ -53,6 +53,11 @@ def chart(area: Area) -> Piece:
         whole.image[top:bottom, x] = grid if has_uprights else whole.image[top:bottom, x]
         tick = pen.line(str(first + number))
         whole.put_centred(tick.turned() if has_turned_ticks else tick, x, bottom + 1.3 * em)
+    if dice.chance(0.2):  # a logarithmic grid
+        decades = dice.between(2, 4)
+        shares = np.add.outer(np.arange(decades), np.log10(np.arange(1, 10))).ravel() / decades
+        whole.image[top:bottom, (left + shares * (right - left)).astype(int)] = min(grid, 150)
+        whole.image[(bottom - shares * (bottom - top)).astype(int), left:right] = min(grid, 150)
     _plot(area, whole, xs, (top, bottom), series)
     whole.image[top:bottom, left] = whole.image[bottom, left:right] = 0
     if is_boxed:
@@ -102,7 +107,11 @@ def bar_list(area: Area) -> Piece:
     for share in shares if dice.chance(0.6) else dice.sample(shares, len(shares)):
         name = pen.line(area.phrase(), area.width // 3).aligned(area.width // 3, align)
         rows.append(beside((name, blank(share * area.width, thickness, shade), pen.line(f"{share:.0%}")), 6, CENTRE))
-    return stack(rows, area.ems(0.2, 0.7)).within(area.width)
+    whole = stack(rows, area.ems(0.2, 0.7))
+    if dice.chance(0.5):  # an axis, and maybe grid lines
+        for x in range(area.width // 3 + 6, whole.width, dice.pick((area.width // 8, area.width))):
+            np.minimum(whole.image[:, x], 150, out=whole.image[:, x])
+    return whole.within(area.width)
 
 
 def dot_plot(area: Area) -> Piece:

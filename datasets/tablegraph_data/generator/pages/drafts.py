@@ -164,3 +164,10 @@ def shortened(draft: Draft, area: Area, rows: int) -> Draft:
     copy = deepcopy(draft)
     cut_rows(copy, copy.header_rows + rows)
     return copy
+
+
+def thin_header(area: Area, draft: Draft) -> None:
+    """Leave a single header row with heads over only its last one or two columns."""
+    if draft.header_rows == 1 and draft.rows > 3:
+        heads = sorted((entry for entry in draft.entries if entry.row == 0), key=lambda entry: entry.col)
+        draft.entries = heads[-area.dice.between(1, 2) :] + [entry for entry in draft.entries if entry.row]

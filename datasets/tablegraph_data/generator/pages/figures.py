@@ -1,15 +1,15 @@
-"""Figures with their captions, diagrams, photographs and printed marks."""
+"""Figures with their captions, photographs and printed marks."""
 
 from __future__ import annotations
 
 from functools import cache
-from itertools import combinations
 
 import cv2
 import numpy as np
 
-from tablegraph_data.generator.pages.area import Area
+from tablegraph_data.generator.pages.area import Area, Block
 from tablegraph_data.generator.pages.charts import SHADES, bar_list, chart, dot_plot, heat_map, pie
+from tablegraph_data.generator.pages.diagrams import diagram, layers, pin_out, schematic
 from tablegraph_data.generator.pages.pieces import (
     BOTTOM,
     CENTRE,
@@ -28,9 +28,7 @@ _TEXTURE = 1024
 def figure(area: Area) -> Piece:
     """One picture or a grid of them, mostly with a caption."""
     dice = area.dice
-    block = dice.pick(
-        (*[chart] * 6, bar_list, dot_plot, heat_map, pie, diagram, diagram, schematic, schematic, photo, photo)
-    )
+    block = dice.weighted(_PICTURES)
     across = dice.between(1, max(1, min(4, area.width // (15 * area.em))))
     down = dice.pick((1, 1, 2)) if area.height > 28 * area.em else 1
     height = min(area.height / down - 5 * area.em, area.width / across * dice.uniform(0.45, 0.9), 24 * area.em)
@@ -52,40 +50,6 @@ def figure(area: Area) -> Piece:
     return stack(parts, area.ems(0.4, 1.2))
 
 
-def schematic(area: Area) -> Piece:
-    """A circuit, a plan or a map: strokes with short names scattered among them."""
-    dice, pen, codes = area.dice, area.pen(scale=0.8), area.house.writer.codes()
-    whole, step, is_square = blank(area.width, area.height), area.ems(1.5, 3), dice.chance(0.65)
-    for _ in range(max(5, area.width * area.height // (50 * area.em**2))):
-        x, y = (dice.between(1, max(1, length // step - 1)) * step for length in (area.width, area.height))
-        far_x, far_y = x + dice.between(-4, 4) * step, y + dice.between(-2, 2) * step
-        corners = [(x, y), (far_x, y), (far_x, far_y), (x, far_y)][: dice.between(2, 4)]
-        points = np.array(corners) + (0 if is_square else [(dice.gauss(0, step), dice.gauss(0, step)) for _ in corners])
-        cv2.polylines(whole.image, [points.astype(np.int32)], len(corners) == 4, (0,))
-        whole.put_centred(pen.line(dice.pick((codes(), area.phrase(1, 2)))), x + step, y - 0.7 * area.em)
-    return whole
-
-
-def diagram(area: Area) -> Piece:
-    """Labelled boxes on a loose grid, joined by lines."""
-    dice, pen = area.dice, area.pen(scale=0.85)
-    across, down = max(2, area.width // area.ems(8, 13)), max(2, area.height // area.ems(4, 7))
-    width, height = max(7 * area.em, area.width // across), max(4 * area.em, area.height // down)
-    whole, shade, is_boxed = blank(across * width, down * height), dice.pick((PAPER, PAPER, 225, 80)), dice.chance(0.8)
-    centres = [(int((col + 0.5) * width), int((row + 0.5) * height)) for row in range(down) for col in range(across)]
-    centres = [centre for centre in centres if dice.chance(0.75)] or centres
-    for start, stop in combinations(centres, 2):
-        steps = round(abs(start[0] - stop[0]) / width), round(abs(start[1] - stop[1]) / height)
-        if max(steps) == 1 and dice.chance(0.15 if min(steps) else 0.7):
-            cv2.line(whole.image, start, stop, (0,))
-    for x, y in centres:
-        box = pen.paragraph(area.phrase().split(), int(width * 0.65), align=CENTRE, most_lines=2).padded(2, 4, 2, 4)
-        box = box.filled(shade).framed() if is_boxed else box
-        left, top = x - box.width // 2, y - box.height // 2
-        whole.image[top : top + box.height, left : left + box.width] = box.image
-    return whole.within(area.width)
-
-
 @cache
 def _texture(kind: str) -> Image:
     """A large picture to cut photographs from: shapes at every scale, in grey or as a printer's dots."""
@@ -103,6 +67,29 @@ def photo(area: Area) -> Piece:
     width, height = min(area.width, _TEXTURE), min(area.height, _TEXTURE)
     x, y = dice.between(0, _TEXTURE - width), dice.between(0, _TEXTURE - height)
     return Piece(texture[y : y + height, x : x + width].copy())
+
+
+def dots(area: Area) -> Piece:
+    """A coarse halftone screen, a dither or plain noise, whose dots are the size of letters."""
+    dice, grain = area.dice, area.dice.pick((1, 2, 3, 4))
+    tones = photo(area.sized(area.width / grain, area.height / grain)).image // 2 + dice.between(40, 120)
+    y, x = np.arange(len(tones), dtype=np.float32)[:, None], np.arange(tones.shape[1], dtype=np.float32)
+    pitch = np.float32(2 * np.pi * grain / dice.uniform(max(5, 3 * grain), 16))
+    noise = np.frombuffer(dice.randbytes(tones.size), np.uint8).reshape(tones.shape)
+    square, slanted = np.sin(pitch * x) * np.sin(pitch * y), (np.sin(pitch * x) + np.sin(pitch * y)) / 2
+    thresholds = dice.pick((noise, 128 + 127 * square, 128 + 127 * slanted))
+    image = noise if dice.chance(0.1) else (tones > thresholds) * np.uint8(PAPER)
+    return Piece(image.repeat(grain, 0).repeat(grain, 1))
+
+
+def _labelled_photo(area: Area) -> Piece:
+    """A dark picture, such as a micrograph, with a few white labels."""
+    picture = Piece(photo(area).image // area.dice.between(2, 5))
+    labels = blank(picture.width, picture.height)
+    for _ in range(area.dice.between(2, 9)):
+        x, y = (area.dice.between(0, 4) * length / 4 for length in (labels.width, labels.height))
+        labels.put_centred(area.pen("bold").line(area.phrase(1, 2)), x, y)
+    return Piece(np.maximum(picture.image, ~labels.image))
 
 
 def logo(area: Area) -> Piece:
@@ -135,3 +122,9 @@ def scribble(area: Area) -> Piece:
     points = np.array([(x + dice.uniform(-9, 9), dice.uniform(0.1, 0.9) * piece.height) for x in xs], np.int32)
     cv2.polylines(piece.image, [points], False, (40,), 1, cv2.LINE_AA)
     return piece
+
+
+_PICTURES: dict[Block, float] = {
+    **{chart: 7, bar_list: 2.5, dot_plot: 0.7, heat_map: 0.7, pie: 1},
+    **{diagram: 2, layers: 2, schematic: 1.5, pin_out: 1.2, photo: 1.2, _labelled_photo: 1.2},
+}

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from tablegraph_data.generator.draft import lowered, raised
 from tablegraph_data.generator.pages.area import Area
-from tablegraph_data.generator.pages.pieces import CENTRE, LEFT, RIGHT, Piece, beside, blank, spread, stack
+from tablegraph_data.generator.pages.pieces import CENTRE, LEFT, RIGHT, Piece, beside, spread, stack
 
-_SYMBOLS = "xyznkfpqABLMTαβγλμθσ"
-_OPERATORS = (" + ", " − ", " ", " · ", ", ", " ≤ ", " ")
 _CODE = ("for {} in {}:", "if ({} > {}) {{", "{} = {}(x, 1);", "return {}", "}}", "end", "while {} do", "{} ← {} + 1")
 
 
@@ -85,51 +82,6 @@ def _as_many_as_fit(area: Area, items: list[Piece], gap: float) -> Piece:
     while len(items) > 1 and sum(item.height + gap for item in items) > area.height:
         items.pop()
     return stack(items, gap)
-
-
-def _term(area: Area, longest: int) -> str:
-    dice = area.dice
-    endings = ("", "", lowered("i"), raised("2"), lowered("n+1"), "(t)", "(x, y)")
-    parts = [dice.pick(_OPERATORS) + dice.pick(_SYMBOLS) + dice.pick(endings) for _ in range(dice.between(1, longest))]
-    return "".join(parts).lstrip(" +·,≤")
-
-
-def _expression(area: Area) -> Piece:
-    dice, pen, parts = area.dice, area.pen("italic"), []
-    for _ in range(dice.between(1, 3)):
-        kind = dice.pick(("term", "term", "term", "fraction", "fraction", "sum"))
-        if kind == "fraction":
-            above, below = pen.line(_term(area, 3)), pen.line(_term(area, 3))
-            parts.append(stack((above, blank(max(above.width, below.width), 1, 0), below), 1, CENTRE))
-        elif kind == "sum":
-            limits = area.pen("italic", 0.7)
-            parts.append(stack((limits.line("n"), area.pen(scale=1.7).line("Σ"), limits.line("i=1")), -3, CENTRE))
-        else:
-            parts.append(pen.line(_term(area, 5)))
-    return beside(parts, area.em / 2, CENTRE)
-
-
-def _matrix(area: Area) -> Piece:
-    dice, pen, rows = area.dice, area.pen("italic"), area.dice.between(2, 5)
-    columns = [[dice.pick(("0", "1", _term(area, 1))) for _ in range(rows)] for _ in range(dice.between(2, 5))]
-    body = beside((stack(map(pen.line, column), 1, CENTRE) for column in columns), area.ems(1, 2)).padded(7, 1, 7, 1)
-    body.image[:, [0, -1]] = body.image[[0, -1], :4] = body.image[[0, -1], -4:] = 0
-    return body
-
-
-def equations(area: Area) -> Piece:
-    """Displayed formulas that line up at their signs, with numbers at the margin."""
-    dice, pen, rows = area.dice, area.pen("italic"), []
-    first, numbered, has_conditions = dice.between(1, 40), dice.chance(0.7), dice.chance(0.25)
-    sign_at, gap = int(area.width * dice.uniform(0.15, 0.4)), area.ems(0.3, 1.2)
-    for number in range(first, first + dice.pick((1, 1, 1, 2, 2, 3, 5))):
-        parts = [pen.line(_term(area, 2)).aligned(sign_at, RIGHT), pen.line("=")]
-        parts.append(_matrix(area) if dice.chance(0.1) else _expression(area))
-        if has_conditions:
-            parts.append(pen.line(f"if {_term(area, 2)}").padded(2 * area.em, 0, 0, 0))
-        row = beside(parts, gap, CENTRE)
-        rows.append(spread((row, area.pen().line(f"({number})")), area.width, CENTRE) if numbered else row)
-    return stack(rows, area.ems(0.2, 0.9))
 
 
 def code(area: Area) -> Piece:
@@ -217,6 +169,8 @@ def numbered_lines(area: Area) -> Piece:
 def running_line(area: Area, is_head: bool) -> Piece:
     """A page's head or foot: up to three short texts, maybe with a rule."""
     dice, small = area.dice, area.scaled(area.dice.pick((0.8, 0.9, 1)))
+    if dice.chance(0.5 if area.house.font == "mono" else 0.12):
+        return _printer_lines(small)
     number = dice.pick(("{}", "{}", "Page {} of 24", "- {} -")).format(dice.between(1, 24))
     texts = dice.sample((number, area.phrase(2, 6), area.house.writer.date(dice.between(0, 7))), dice.between(1, 3))
     face, extra = dice.pick(("regular", "regular", "italic", "bold")), dice.pick((0, 0, 0.6))
@@ -228,3 +182,18 @@ def running_line(area: Area, is_head: bool) -> Piece:
     if dice.chance(0.35):
         return stack((line, area.rule()) if is_head else (area.rule(), line), 3)
     return line.padded(0, 4, 0, 4).filled(dice.pick((50, 210))) if dice.chance(0.08) else line
+
+
+def _printer_lines(area: Area) -> Piece:
+    """Two or three lines of fields at the left, in the middle and at the right, as a line printer heads its pages."""
+    dice, third = area.dice, area.sized(area.width / 3)
+    fields = (
+        lambda: f"{area.phrase(1, 2)}: {area.house.writer.date(2)}",
+        area.phrase,
+        lambda: f"Page {dice.between(1, 99)}",
+    )
+    case, count, columns = dice.pick((str.upper, str.capitalize)), dice.between(2, 3), []
+    for field, align in zip(fields, (LEFT, CENTRE, RIGHT), strict=True):
+        texts = [case(field()) for _ in range(count - dice.chance(0.3))]
+        columns.append(third.lines(texts, align=align).aligned(third.width, align))
+    return beside(columns)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from tablegraph_data.generator.pages import charts, drafts, figures, prose, stationery
+from tablegraph_data.generator.pages import charts, diagrams, drafts, figures, formulas, prose, stationery
 from tablegraph_data.generator.pages.area import Area, Block
 from tablegraph_data.generator.pages.captions import captioned
 from tablegraph_data.generator.pages.flow import Mix, flow, sheet
@@ -31,7 +31,7 @@ def stacked_tables(area: Area, caption_share: float | None = None) -> Piece:
         tables = siblings(room, count, wide_share)
     else:
         tables = [table(room, None, dice.between(2, 10), wide_share) for _ in range(count)]
-    gap = area.ems(0.5, 2) if caption_share else area.ems(1, 3)
+    gap = area.ems(0.3, 1.8) if caption_share else area.ems(1, 3)
     return stack((captioned(area, piece, caption_share, 0.12) for piece in tables), gap)
 
 
@@ -43,7 +43,27 @@ def tables_abreast(area: Area) -> Piece:
     one: Block = partial(titled_table, caption_share=dice.pick((0, 1, 1)), wide_share=0.85)
     others: list[Block] = [one, one, one, partial(prose.paragraph, longest=20), charts.chart, prose.item_list]
     blocks = dice.sample([one, dice.pick(others)], 2) + [one] * (area.width > 70 * area.em and dice.chance(0.25))
-    return area.sized(height=min(area.height, area.ems(14, 28))).columns(blocks, area.ems(1.5, 4))
+    room, gutter = area.sized(height=min(area.height, area.ems(14, 28))), area.ems(0.7, 4)
+    if dice.chance(0.12):
+        return room.columns((one, diagrams.arrow, one), area.em // 2, (8, 1, 8))
+    return (
+        room.panel(lambda inner: inner.columns(blocks, gutter)) if dice.chance(0.25) else room.columns(blocks, gutter)
+    )
+
+
+def table_grid(area: Area) -> Piece:
+    """Small tables two by two that nearly touch, as on a payslip."""
+    dice, gap = area.dice, area.ems(0.6, 2)
+    caption_share, rows = dice.pick((0, 0, 1)), []
+    for _ in range(2):
+        count = dice.between(2, 7)
+
+        def one(part: Area, count: int = count) -> Piece:
+            content = dice.pick((None, drafts.records, drafts.line_items))
+            return captioned(part, table(part, content, count + dice.pick((0, 0, 2)), 1), caption_share, 0)
+
+        rows.append(area.sized(height=18 * area.em).columns((one, one), gap))
+    return stack(rows, gap + area.em // 2)
 
 
 def sideways(area: Area) -> Piece:
@@ -59,8 +79,15 @@ def _sidebar(area: Area) -> Piece:
 
 
 _SCIENCE: Mix = {
-    **{prose.paragraph: 10, prose.section: 3, prose.equations: 3, figures.figure: 2.5},
+    **{prose.paragraph: 10, prose.section: 3, formulas.equations: 3, figures.figure: 2.5},
     **{prose.item_list: 1, prose.code: 0.8, prose.bibliography: 0.5},
+}
+_MATHEMATICS: Mix = {
+    formulas.derivation: 8,
+    formulas.equations: 1,
+    prose.remark: 2,
+    prose.paragraph: 1,
+    prose.code: 0.4,
 }
 _REPORT: Mix = {
     **{prose.paragraph: 5, prose.remark: 3, prose.section: 4, prose.item_list: 2},
@@ -93,14 +120,15 @@ def paper(area: Area) -> Piece:
     within: list[Block] = [] if across else [dice.pick((*[one] * 7, several, several, sideways))]
     if not across and dice.chance(0.08):
         across = [prose.title, prose.authors]
-    return sheet(area, lambda body: _in_columns(body, count, {**_SCIENCE, one: 1.2}, across, within))
+    mix: Mix = {**(_MATHEMATICS if dice.chance(0.2) else _SCIENCE), one: 1.2}
+    return sheet(area, lambda body: _in_columns(body, count, mix, across, within))
 
 
 def report(area: Area) -> Piece:
     """An annual report, a manual or a typescript."""
     dice, count = area.dice, area.dice.pick((1, 1, 1, 1, 2)) if area.width > 60 * area.em else 1
     one: Block = partial(titled_table, caption_share=dice.pick((0, 0.5, 1)))
-    first = dice.pick((one, one, one, one, stacked_tables, tables_abreast))
+    first = dice.pick((*[one] * 7, *[stacked_tables] * 3, tables_abreast, tables_abreast, table_grid))
     within = [sideways if dice.chance(0.12) else first]
     return sheet(area, lambda body: _in_columns(body, count, {**_REPORT, one: 3}, [], within))
 
@@ -134,7 +162,9 @@ def _cover(area: Area) -> Piece:
 def no_table(area: Area) -> Piece:
     """Everything that lines up without being a table."""
     dice, count = area.dice, area.dice.pick((1, 2))
-    if dice.chance(0.15):
+    if dice.chance(0.02):
+        return figures.dots(area.sized(area.width * dice.uniform(0.6, 1), area.height * dice.uniform(0.6, 1)))
+    if dice.chance(0.12):
         return newspaper(area, has_tables=False)
     if dice.chance(0.12):
         return sheet(area, _cover, head_share=0.1).filled(dice.pick((PAPER, PAPER, PAPER, 220, 60)))
@@ -144,11 +174,13 @@ def no_table(area: Area) -> Piece:
         (count, _REPORT, []),
         (count, {figures.figure: 3, prose.paragraph: 1}, []),
         (count, {figures.figure: 1}, []),
-        (count, {prose.equations: 3, prose.remark: 3, prose.code: 1}, []),
+        *[(count, _MATHEMATICS, [])] * 3,
+        (1, {figures.figure: 1, prose.heading: 0.3}, []),
         (count, {prose.bibliography: 2, prose.item_list: 2, prose.heading: 1}, []),
         (dice.between(2, 4), {prose.index: 4, prose.heading: 1}, [prose.title]),
         (dice.between(1, 3), {stationery.address: 4, prose.section: 1}, [prose.heading]),
         (1, {stationery.contents: 1}, [prose.title]),
+        (count, _REPORT, [figures.dots]),
         (1, {dice.pick((prose.side_headed, prose.parallel_text, prose.numbered_lines)): 4, prose.heading: 1}, []),
         (count, {lambda part: part.panel(figures.figure, PAPER): 2, _sidebar: 1}, []),
     )

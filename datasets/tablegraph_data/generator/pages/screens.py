@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from tablegraph_data.generator.pages import drafts, figures, prose, publications, stationery
+from tablegraph_data.generator.pages import drafts, figures, formulas, prose, publications, stationery
 from tablegraph_data.generator.pages.area import Area, Block
 from tablegraph_data.generator.pages.captions import captioned
 from tablegraph_data.generator.pages.flow import Mix, flow, sheet
@@ -18,7 +18,9 @@ def crop(area: Area) -> Piece:
     rows = dice.pick((*[None] * 8, 1, 2, dice.between(10, 45)))
     piece = table(area, dice.pick((*[None] * 20, drafts.records, drafts.ledger, drafts.specification)), rows, 0.2)
     if dice.chance(0.07):  # not every cutting is a table
-        other = dice.pick((figures.figure, figures.figure, prose.section, prose.item_list, prose.code, prose.equations))
+        other = dice.pick(
+            (figures.figure, figures.figure, prose.section, prose.item_list, prose.code, formulas.equations)
+        )
         piece = other(area.sized(area.ems(25, 55), area.ems(15, 35)))
     elif dice.chance(0.4):
         piece = captioned(area.sized(max(piece.width, 16 * area.em)), piece, 0.8, 0.45, 0.1).trimmed()
@@ -34,7 +36,7 @@ def slide(area: Area) -> Piece:
         card = dice.pick((prose.section, lambda room: room.panel(prose.section), prose.item_list))
         return part.columns([card] * dice.between(2, 3), part.ems(1, 3))
 
-    body = dice.pick((*[one] * 5, *[publications.tables_abreast] * 2, cards, figures.figure))
+    body = dice.pick((*[one] * 5, *[publications.tables_abreast] * 4, publications.table_grid, cards, figures.figure))
     blocks = [prose.title, *[prose.remark] * dice.chance(0.2), body, *[prose.remark] * dice.chance(0.3)]
     page = sheet(area, partial(flow, mix={}, first=blocks, gaps=(1, 2.5)), head_share=0.1)
     return page.filled(dice.pick((PAPER, PAPER, PAPER, 235, 40)))
@@ -60,9 +62,33 @@ def _menu(area: Area) -> Piece:
     return menu.padded(area.em, area.em, 0, 0).aligned(area.width)
 
 
+def _window(area: Area, body: Block) -> Piece:
+    """A title bar, menus and maybe a ribbon, over `body`."""
+    dice, inner, small = area.dice, area.sized(area.width - 10), area.pen(scale=0.85)
+    title = inner.lines([area.phrase(2, 4)]).aligned(inner.width, CENTRE).filled(dice.pick((60, 215)))
+    menus = beside((small.line(area.phrase(1, 1)) for _ in range(9)), area.ems(1, 2))
+    icon = blank(area.em * 1.5, area.em * 1.5, 130)
+    ribbon = beside((stack((icon, small.line(area.phrase(1, 1))), 2, CENTRE) for _ in range(14)), area.em)
+    bars = [Piece(bar.image[:, : inner.width]) for bar in (menus, *[ribbon] * dice.between(0, 2))]
+    head = stack((title, *bars, *[_buttons(inner)] * dice.chance(0.5)), 5).filled(dice.pick((PAPER, 238)))
+    content = body(inner.sized(height=area.height - head.height - 20))
+    return stack((head, content), area.ems(0.3, 1)).padded(4, 4, 4, 4).framed(120)
+
+
+def _desktop(area: Area) -> Piece:
+    """A spreadsheet's window, alone or beside a window of text or another spreadsheet."""
+    dice = area.dice
+    cells: Block = partial(table, content=dice.pick((None, drafts.records)), rows=dice.between(5, 30), wide_share=0.7)
+    text: Block = partial(flow, mix={dice.pick((prose.paragraph, prose.code)): 3, prose.item_list: 1})
+    bodies = dice.pick(((cells,), (cells, text), (text, cells), (cells, cells)))
+    return area.columns([partial(_window, body=body) for body in bodies], area.ems(0.2, 1.5))
+
+
 def screenshot(area: Area) -> Piece:
     """A web page or an application, light or dark, with its bars and menus."""
     dice, has_table = area.dice, area.dice.chance(0.85)
+    if dice.chance(0.3):
+        return _desktop(area)
     links = beside((area.pen().line(area.phrase(1, 1)) for _ in range(dice.between(3, 8))), area.ems(1.5, 3))
     bar = spread((figures.logo(area.scaled(0.7)), links), area.width - 2 * area.em, CENTRE)
     bar = bar.padded(area.em, 4, area.em, 4).filled(dice.pick((PAPER, 235, 40, 80)))

@@ -156,10 +156,35 @@ def letterhead(area: Area) -> Piece:
 
 
 def imprint(area: Area) -> Piece:
-    """The columns of small print at the foot of a letter."""
-    small, count = area.scaled(0.78), area.dice.between(2, 4)
-    columns = small.columns([lambda part: part.lines(_address_lines(part)[:4])] * count, area.em)
-    return stack((area.rule(), columns), 4) if area.dice.chance(0.6) else columns
+    """The columns of small print at the foot of a letter: address, telephone, bank."""
+    dice, small, depth = area.dice, area.scaled(area.dice.pick((0.7, 0.8, 0.9))), area.dice.between(2, 5)
+    count, has_heads, shade = dice.between(2, 4), dice.chance(0.35), dice.pick((0, 0, 110))
+    part, columns = small.sized(area.width / count - area.em), []
+    for align in dice.pick(((LEFT,) * count, (CENTRE,) * count, (LEFT, *[CENTRE] * (count - 2), RIGHT))):
+        details = [f"{area.phrase(1, 1)}: {_value(area)}" for _ in range(depth)]
+        lines = part.lines(dice.pick((_address_lines(area)[:depth], details)), align=align)
+        columns.append(stack((*[part.lines([area.phrase(1, 2)], "bold")] * has_heads, lines), 0, align).faded(shade))
+    whole = spread(columns, area.width)
+    return stack((area.rule(), whole), 4) if dice.chance(0.6) else whole
+
+
+def letter_opening(area: Area) -> Piece:
+    """An address with the date and references beside it, or a memorandum's To, From and Subject."""
+    dice, half, wording = area.dice, area.sized(area.width * 0.48), area.house.wording
+    date = area.house.writer.date(dice.between(0, 2))
+    if dice.chance(0.5):
+        references = [date, *(f"{area.phrase(1, 2)}: {_value(area)}" for _ in range(dice.between(0, 3)))]
+        sides = address(half), half.lines(references, align=dice.pick((LEFT, RIGHT)))
+        return spread(sides, area.width, dice.pick((TOP, BOTTOM)))
+    lines = {
+        "To:": dice.pick(wording.people),
+        "From:": dice.pick(wording.people),
+        "Date:": date,
+        "Subject:": area.phrase(3, 8),
+    }
+    names, tab = area.pen(dice.pick(("bold", "regular"))), area.ems(6, 9)
+    rows = (beside((names.line(name).aligned(tab), area.pen().line(text))) for name, text in lines.items())
+    return stack(rows, area.ems(0, 1.3))
 
 
 def signatures(area: Area) -> Piece:

@@ -44,16 +44,24 @@ def table(
     rows = rows and min(rows, fitting)
     draft = content(area, rows or min(fitting, dice.between(2, 12))) if content else _draft(area, style, rows)
     drafts.cut_rows(draft, draft.header_rows + (rows if rows and not content else fitting + 3))
+    if dice.chance(0.15 if draft.cols < 5 else 0.03):
+        drafts.thin_header(area, draft)
     is_wide = dice.chance(wide_share)
     if content is drafts.specification:
         look.text_width = 0.55 * area.width / look.size
     if is_wide and dice.chance(0.8):  # text uses the room that there is before it wraps
         look.text_width = max(look.text_width, 0.8 * area.width / look.size / draft.cols, 14)
     layout = _fitted(area, draft, look)
+    if len({entry.row for entry in draft.entries if entry.text}) < 2:  # too little is left to call a table
+        return table(area, drafts.records, 2, wide_share)
     if is_wide:
         _widen(area, draft, look, layout)
     if tall and look.ruling.columns == "all" and look.ruling.frame:
         _lengthen(draft, look, layout, round(max(0, area.height - layout.ys[-1]) * dice.uniform(0.4, 1)))
+    elif (look.ruling.rows == "all" or "l" in look.ruling.frame) and draft.rows > 3 and dice.chance(0.15):
+        for _ in range(dice.between(1, 3)):  # tall cells, or a blank band within the frame
+            extra = min(area.ems(2, 9), max(0, area.height - layout.ys[-1]))
+            _open_space(draft, layout, dice.between(min(draft.header_rows + 1, draft.rows), draft.rows), extra)
     painting = paint(dice, draft, look, layout, clean=True, worn=dice.chance(0.04))
     piece = Piece(painting.image)
     box = np.array([piece.ink_box()], np.float64)
@@ -89,10 +97,24 @@ def _style_and_look(area: Area) -> tuple[str, Look]:
     if name not in house.looks:
         look = house.looks[name] = choose_look(dice, STYLES[name].traits, STYLES[name].stray_share)
         look.size = area.scaled(dice.pick((1, 1, 1, 0.92, 0.85))).em
-        look.group_gap *= dice.pick((1, 1, 2))
+        _exaggerate(area, look)
         if not look.right_to_left and dice.chance(0.8):
             look.font = house.font
     return name, replace(house.looks[name], size=min(house.looks[name].size, area.em))
+
+
+def _exaggerate(area: Area, look: Look) -> None:
+    """Add what makes one table look like several: wide gaps, and dark bands."""
+    dice = area.dice
+    look.group_gap *= dice.pick((1, 1, 2))
+    if dice.chance(0.15):
+        look.head_gap = dice.uniform(0.8, 2)
+    if dice.chance(0.1):
+        look.head_fill = dice.pick((20, 70, 100, 120))
+    if dice.chance(0.18):
+        look.section_fill = dice.pick((40, 90, 120, 170, 200))
+    if dice.chance(0.03):
+        look.stripe_fill = dice.pick((100, 170, 190))
 
 
 def _draft(area: Area, name: str, rows: int | None) -> Draft:
@@ -168,6 +190,11 @@ def _lengthen(draft: Draft, look: Look, layout: Layout, extra: int) -> None:
         pitch = int(np.diff(layout.ys[draft.header_rows :]).min())
         layout.ys += range(layout.ys[-1] + pitch, layout.ys[-1] + extra, pitch)
         draft.rows = len(layout.ys) - 1
-        return
+    else:
+        _open_space(draft, layout, row, extra)
+
+
+def _open_space(draft: Draft, layout: Layout, row: int, extra: int) -> None:
+    """Make the row above `row` taller."""
     layout.ys = [y + extra * (index >= row) for index, y in enumerate(layout.ys)]
     layout.words = [word._replace(y=word.y + extra * (draft.entries[word.entry].row >= row)) for word in layout.words]
