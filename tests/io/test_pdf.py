@@ -45,6 +45,14 @@ def test_a_preview_keeps_the_watermark_that_extraction_leaves_out():
     assert page_image(content, 1)[0][100:].min() < 200
 
 
+def test_a_part_of_a_page_may_run_another_way():
+    sideways = b"BT /F 10 Tf 0 1 -1 0 300 100 Tm (Income and spending) Tj ET"
+    with open_document(pdf(report_page() + sideways)) as document:
+        layer = document.page(1).text
+        boxes = np.array([(0, 0, WIDTH, HEIGHT), (280, 580, 320, 700), (0, 0, 9, 9)])
+        assert [layer.turns_in(box) for box in boxes] == [0, 3, 0]
+
+
 def test_running_text():
     assert list(running_text(pdf(text(9, 9, "one"), text(9, 9, "two")))) == ["one", "two"]
 

@@ -13,7 +13,7 @@ from pypdfium2 import PdfPage
 
 from tablegraph.io.pdf.calls import address, call_each, fetch_fields, fetch_records
 from tablegraph.io.pdf.characters import LINE_END_HYPHEN, WHITE_SPACE, meaning
-from tablegraph.io.pdf.glyphs import SAME_DIRECTION, Glyphs, Integers, Lengths, previous
+from tablegraph.io.pdf.glyphs import SAME_DIRECTION, Glyphs, Integers, Lengths, previous, quarter_turns
 from tablegraph_data.geometry import Boxes, Flags, Matrix, centred_in, heights, shared_area, widths
 
 SAMPLED_CHARACTERS = 100
@@ -35,13 +35,12 @@ class GlyphReader:
         self._handle, self._to_pixels = address(self._text.raw), to_pixels
         self.length: int = self._text.count_chars()
 
-    def turns(self, window: Boxes | None = None) -> int:
-        """The anticlockwise quarter turns after which most text, of the page or a part, reads from left to right."""
+    def turn_votes(self, window: Boxes | None = None) -> Integers:
+        """How many sampled characters, of the page or a part, read from left to right after 0 to 3 quarter turns."""
         indices = np.arange(self.length) if window is None else np.flatnonzero(centred_in(self._slots, window))
         sample = indices[:: len(indices) // SAMPLED_CHARACTERS + 1]
         sample = sample[np.array(call_each("FPDFText_IsGenerated", self._handle, sample.tolist())) == 0]
-        across, down = self._axes(sample.tolist())[0].T
-        return int(np.bincount(np.round(np.arctan2(down, across) / (np.pi / 2)).astype(int) % 4, minlength=4).argmax())
+        return np.bincount(quarter_turns(self._axes(sample.tolist())[0]), minlength=4)
 
     def read(self, window: Boxes) -> Glyphs:
         """The glyphs of every token that reaches into the window."""

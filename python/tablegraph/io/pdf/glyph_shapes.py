@@ -16,7 +16,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from tablegraph.io.pdf.characters import UNKNOWN
-from tablegraph.io.pdf.glyphs import Glyphs, Integers
+from tablegraph.io.pdf.glyphs import Glyphs, Integers, quarter_turns
 from tablegraph.preprocess.view import View
 from tablegraph_data.geometry import Flags, map_boxes, padded
 from tablegraph_data.pdf import PDFIUM_LOCK, PdfPage
@@ -82,7 +82,7 @@ def _proportions(glyphs: Glyphs) -> list[int]:
 
 
 def _are_odd(patches: list[Image], glyphs: Glyphs, known: str, digit_margin: float) -> Flags:
-    turns = np.round(np.arctan2(glyphs.directions[:, 1], glyphs.directions[:, 0]) / (np.pi / 2)).astype(int).tolist()
+    turns = quarter_turns(glyphs.directions).tolist()
     shapes = _shapes([np.rot90(patch, turn) if turn else patch for patch, turn in zip(patches, turns, strict=True)])
     likeness = (_models(known) @ shapes.T).max(axis=0).T  # [glyph, character]
     own = likeness[np.arange(len(glyphs)), [known.index(text) for text in glyphs.texts]]

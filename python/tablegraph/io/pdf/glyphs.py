@@ -86,6 +86,11 @@ class Glyphs:
         return np.maximum(self.sizes, previous(self.sizes))
 
 
+def quarter_turns(directions: Lengths) -> Integers:
+    """The anticlockwise quarter turns, from 0 to 3, after which text in each direction reads from left to right."""
+    return np.asarray(np.round(np.arctan2(directions[:, 1], directions[:, 0]) / (np.pi / 2)) % 4, np.int64)
+
+
 def previous(values: NDArray) -> NDArray:
     """For each item the one before it, and for the first, the last."""
     return np.concatenate([values[-1:], values[:-1]])

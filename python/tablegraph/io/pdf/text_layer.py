@@ -29,6 +29,7 @@ Window = tuple[int, int, int, int]
 
 CHARACTERS_A_WORD = 12  # generously, so that the limit on words can be checked before any is read
 ENLARGED_EM, MOST_ENLARGED_SIDE = 36, 100_000  # in pixels
+NEARLY_ALL, LEAST_UPRIGHT = 0.85, 0.3  # of the characters
 FRINGE = 2  # pixels of a glyph's smoothing beyond its box
 
 
@@ -55,13 +56,14 @@ class TextLayer:
         self.to_pixels = np.diag([image.shape[1] / page.size[0], image.shape[0] / page.size[1], 1])  # from points
         self._reader = self._new_reader()
         self.length = self._reader.length  # in characters
-        self.turns = self._reader.turns()  # anticlockwise quarter turns that put most of the text upright
+        self.turns = _upright_turns(self._reader.turn_votes())  # anticlockwise quarter turns that put it upright
         self.check_boxes: list[Word] = page.shown_check_boxes()
 
     def turns_in(self, box: Boxes) -> int:
-        """Like `turns`, for the text in a box of the page, given in points."""
+        """The same as `turns`, unless nearly all text in this box of the page, given in points, runs another way."""
         with PDFIUM_LOCK:
-            return self._reader.turns(map_boxes(box[None], self.to_pixels)[0])
+            votes = self._reader.turn_votes(map_boxes(box[None], self.to_pixels)[0])
+        return int(votes.argmax()) if votes.max() > NEARLY_ALL * votes.sum() else self.turns
 
     def print_in(self, box: Boxes) -> Print:
         """What is printed in a box of the page, given in points."""
@@ -162,6 +164,11 @@ class TextLayer:
             is_shown[chosen] = are_inked(glyphs[chosen], change, window[:2])
             np.maximum(ink, change, out=ink)
         return is_shown
+
+
+def _upright_turns(votes: Integers) -> int:
+    """A page is taken as it is shown unless most of its text is turned, since turned headers can be long."""
+    return 0 if votes[0] >= LEAST_UPRIGHT * votes.sum() else int(votes.argmax())
 
 
 def _written(glyphs: Glyphs) -> Glyphs:
