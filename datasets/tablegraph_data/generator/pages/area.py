@@ -85,6 +85,7 @@ class Area:
         return round(self.dice.uniform(low, high) * self.em)
 
     def pen(self, face: str = "regular", scale: float = 1) -> Pen:
+        """The regular, bold or italic face; above the size of the text it is the display font."""
         family = self.house.display_family if scale > 1 else self.house.family
         return load_pen(family[face], self.em if scale == 1 else self.scaled(scale).em, face == "bold")
 
@@ -99,6 +100,7 @@ class Area:
         return capitalised(" ".join(self.dice.choices(self.house.wording.terms, k=self.dice.between(fewest, most))))
 
     def lines(self, texts: Sequence[str], face: str = "regular", align: float = LEFT) -> Piece:
+        """Short lines, one under another and cut off at the width."""
         pen = self.pen(face)
         return stack((pen.line(text, self.width) for text in texts), self.line_gap, align)
 
@@ -108,6 +110,7 @@ class Area:
         return round((min(self.house.leading, 1.6) - 1.3) * self.em) - 1
 
     def rule(self) -> Piece:
+        """A line across the area."""
         return blank(self.width, self.dice.pick((1, 1, 1, 2, 3)), self.house.rule_shade)
 
     def columns(self, blocks: Sequence[Block], gap: int, shares: Sequence[float] = (), ruled: bool = False) -> Piece:

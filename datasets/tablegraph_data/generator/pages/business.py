@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from tablegraph_data.generator.pages import drafts, figures, prose, publications, stationery
+from tablegraph_data.generator.pages import arrangements, drafts, figures, forms, prose, stationery
 from tablegraph_data.generator.pages.area import Area, Block
 from tablegraph_data.generator.pages.captions import captioned
 from tablegraph_data.generator.pages.flow import Mix, flow, sheet
@@ -68,10 +68,10 @@ def _long_table(area: Area, content: Content | None, caption_share: float) -> Pi
 
 def _with_sidebar(area: Area) -> Piece:
     """Charges in a wide column, beside a narrow one of messages and figures."""
-    main: Mix = {publications.titled_table: 2, _summary: 1, prose.section: 1, figures.figure: 0.5}
+    main: Mix = {arrangements.titled_table: 2, _summary: 1, prose.section: 1, figures.figure: 0.5}
     side: Mix = {prose.section: 3, stationery.labelled_values: 2, stationery.address: 1, prose.item_list: 1}
     column: Block = partial(flow, mix=side)
-    blocks: list[Block] = [partial(flow, mix=main, first=[publications.titled_table])]
+    blocks: list[Block] = [partial(flow, mix=main, first=[arrangements.titled_table])]
     blocks.append(area.dice.pick((column, lambda part: part.panel(column))))
     order = area.dice.pick((1, 1, -1))
     return area.sized(height=area.height * 0.8).columns(blocks[::order], area.ems(1, 3), (2, 1)[::order])
@@ -80,7 +80,7 @@ def _with_sidebar(area: Area) -> Piece:
 def _boxed_form(area: Area) -> Piece:
     """A waybill or a customs form, in which a table is built into the boxes."""
     items = table(area.sized(height=area.ems(12, 25)), drafts.line_items, area.dice.between(1, 6), 1, tall=True)
-    parts = (stationery.boxed_fields(area), items, stationery.boxed_fields(area))
+    parts = (forms.boxed_fields(area), items, forms.boxed_fields(area))
     return stack(parts, area.dice.pick((0, 0, 3, area.em)))
 
 
@@ -94,12 +94,12 @@ def statement(area: Area) -> Piece:
                 *_some(area, {_summary: 0.4}),
                 partial(_long_table, content=dice.pick((None, None, drafts.ledger)), caption_share=0.4),
             ],
-            [publications.stacked_tables],
+            [arrangements.stacked_tables],
             [_with_sidebar],
-            [publications.table_grid],
-            [publications.tables_abreast, *_some(area, {stationery.totals: 0.4, publications.tables_abreast: 0.5})],
+            [arrangements.table_grid],
+            [arrangements.tables_abreast, *_some(area, {stationery.totals: 0.4, arrangements.tables_abreast: 0.5})],
             dice.sample(
-                (publications.titled_table, _summary, prose.section, stationery.particulars, figures.figure, _items), 4
+                (arrangements.titled_table, _summary, prose.section, stationery.particulars, figures.figure, _items), 4
             ),
         )
     )
@@ -119,11 +119,11 @@ def listing(area: Area) -> Piece:
     )
     blocks = _some(area, {stationery.letterhead: 0.08, stationery.particulars: 0.12})
     if dice.chance(0.15):
-        blocks.append(publications.stacked_tables)
+        blocks.append(arrangements.stacked_tables)
     elif dice.chance(0.07):
         blocks.append(lambda part: part.columns([one, one], area.ems(2, 5)))
     elif dice.chance(0.14):
-        blocks.append(publications.sideways)
+        blocks.append(arrangements.sideways)
     else:
         blocks.append(one)
     return sheet(
@@ -136,7 +136,7 @@ def form(area: Area) -> Piece:
     dice = area.dice
     if dice.chance(0.4):
         text = [prose.paragraph] * dice.between(1, 4) + _some(
-            area, {prose.item_list: 0.3, stationery.labelled_values: 0.2, publications.titled_table: 0.3}
+            area, {prose.item_list: 0.3, stationery.labelled_values: 0.2, arrangements.titled_table: 0.3}
         )
         return _letter(
             area,
@@ -150,9 +150,9 @@ def form(area: Area) -> Piece:
     if dice.chance(0.25):
         return _letter(area, [stationery.letterhead, _boxed_form, prose.small_print, stationery.signatures])
     mix: Mix = {
-        stationery.boxed_fields: 3,
-        stationery.blanks: 2,
-        stationery.choices: 2,
+        forms.boxed_fields: 3,
+        forms.blanks: 2,
+        forms.choices: 2,
         prose.heading: 2,
         prose.small_print: 1,
     }

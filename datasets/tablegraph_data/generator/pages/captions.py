@@ -74,9 +74,8 @@ def _caption(area: Area, habits: Dice, align: float) -> tuple[str, Piece]:
     face, case = habits.pick(("bold", "bold", "regular", "regular", "italic")), area.house.writer.head_case
     form = habits.pick(area.house.captions)
     if form == "sentence":
-        lines = [
-            (f"{number} {' '.join(area.words(3, dice.pick((7, 12, 20, 45))))}", area.pen(face, habits.pick((1, 0.9))))
-        ]
+        words = area.words(3, dice.pick((7, 12, 20, 45)))
+        lines = [(" ".join([number, *words]), area.pen(face, habits.pick((1, 0.9))))]
     elif form == "number above":
         lines = [(number, area.pen(habits.pick(("bold", face)))), (case(" ".join(area.words(3, 16))), area.pen(face))]
     elif form == "heading":

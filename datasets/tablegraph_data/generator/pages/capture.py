@@ -15,6 +15,7 @@ _MOST_TILT = 0.006  # radians; what is left once a page has been straightened
 
 
 def scanned(area: Area, page: Piece) -> Piece:
+    """Slightly tilted, with a scanner's blemishes."""
     dice = area.dice
     if dice.chance(0.35):
         page = _warped(area, page, _MOST_TILT, 0, 255)

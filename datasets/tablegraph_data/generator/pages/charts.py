@@ -146,6 +146,7 @@ def heat_map(area: Area) -> Piece:
 
 
 def pie(area: Area) -> Piece:
+    """A pie chart beside its legend."""
     dice, radius = area.dice, max(3 * area.em, min(area.height // 2, area.width // 4))
     disc = blank(2 * radius + 1, 2 * radius + 1)
     angles = [0, *sorted(dice.sample(range(20, 340, 20), dice.between(2, 6))), 360]

@@ -63,6 +63,7 @@ def _texture(kind: str) -> Image:
 
 
 def photo(area: Area) -> Piece:
+    """A photograph that fills the area, in grey or screened."""
     dice, texture = area.dice, _texture(area.dice.pick(("grey", "grey", "grey", "halftone")))
     width, height = min(area.width, _TEXTURE), min(area.height, _TEXTURE)
     x, y = dice.between(0, _TEXTURE - width), dice.between(0, _TEXTURE - height)
@@ -93,6 +94,7 @@ def _labelled_photo(area: Area) -> Piece:
 
 
 def logo(area: Area) -> Piece:
+    """A firm's mark, its name, or both."""
     dice, size = area.dice, area.ems(2.5, 6)
     mark, shade = blank(size, size), dice.pick(SHADES[:4])
     if dice.chance(0.5):

@@ -79,4 +79,5 @@ class Pen(dict[str, bytes]):
 
 @lru_cache(maxsize=2048)
 def load_pen(path: Path, size: int, bold: bool) -> Pen:
+    """Cached, so that each glyph is drawn once."""
     return Pen(path, size, bold)

@@ -59,6 +59,7 @@ class Piece:
         return Piece(image, [Label(map_boxes(boxes, matrix), finish) for boxes, finish in self.labels])
 
     def padded(self, left: int, top: int, right: int, bottom: int) -> Piece:
+        """With white margins."""
         larger = blank(left + self.width + right, top + self.height + bottom)
         larger.put(self, left, top)
         return larger
@@ -96,12 +97,14 @@ class Piece:
         return Piece(np.asarray(cv2.convertScaleAbs(self.image, None, 1 - ink / PAPER, ink)), self.labels)
 
     def framed(self, shade: int = 0) -> Piece:
+        """With a thin line round it."""
         return Piece(
             np.asarray(cv2.copyMakeBorder(self.image, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(shade,))),
             [Label(boxes + 1, finish) for boxes, finish in self.labels],
         )
 
     def ink_box(self) -> tuple[int, int, int, int]:
+        """The box round all that is not white."""
         x, y, width, height = cv2.boundingRect(~self.image)
         return (x, y, x + width, y + height) if width else (0, 0, self.width, self.height)
 
@@ -117,6 +120,7 @@ class Piece:
 
 
 def blank(width: float, height: float, shade: int = PAPER) -> Piece:
+    """Empty paper, or a rule or a bar in another shade."""
     return Piece(np.full((max(1, int(height)), max(1, int(width))), shade, np.uint8))
 
 

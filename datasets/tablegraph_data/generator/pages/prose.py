@@ -27,10 +27,12 @@ def remark(area: Area) -> Piece:
 
 
 def small_print(area: Area) -> Piece:
+    """A short paragraph in small type."""
     return paragraph(area.scaled(0.8), 5).faded(area.dice.pick((0, 0, 100)))
 
 
 def heading(area: Area) -> Piece:
+    """One bold line, maybe numbered, ruled or on a band."""
     dice = area.dice
     text, pen = area.house.writer.head_case(area.phrase(1, 5)), area.pen("bold", dice.pick((1, 1, 1.15, 1.4)))
     if dice.chance(0.4):
@@ -44,10 +46,12 @@ def heading(area: Area) -> Piece:
 
 
 def section(area: Area) -> Piece:
+    """A heading and its first paragraph."""
     return stack((heading(area), paragraph(area, 8)), area.ems(0.1, 1))
 
 
 def title(area: Area) -> Piece:
+    """Large type, in up to three lines."""
     dice = area.dice
     pen = area.pen(dice.pick(("bold", "bold", "regular")), dice.pick((1.4, 1.8, 2.4)))
     return pen.paragraph(area.phrase(2, 8).split(), area.width, align=dice.pick((LEFT, CENTRE)), most_lines=3)
@@ -69,6 +73,7 @@ def item_list(area: Area) -> Piece:
 
 
 def bibliography(area: Area) -> Piece:
+    """References, numbered or with a hanging indent."""
     dice, pen, people = area.dice, area.pen(scale=0.9), area.house.wording.people
     tab, first, items = dice.pick((0, area.ems(2.4, 4))), dice.between(1, 30), []
     for number in range(first, first + dice.between(4, 16)):

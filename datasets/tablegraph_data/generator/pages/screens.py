@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from tablegraph_data.generator.pages import drafts, figures, formulas, prose, publications, stationery
+from tablegraph_data.generator.pages import arrangements, drafts, figures, formulas, prose, stationery
 from tablegraph_data.generator.pages.area import Area, Block
 from tablegraph_data.generator.pages.captions import captioned
 from tablegraph_data.generator.pages.flow import Mix, flow, sheet
@@ -30,13 +30,13 @@ def crop(area: Area) -> Piece:
 
 def slide(area: Area) -> Piece:
     dice = area.dice
-    one: Block = partial(publications.titled_table, caption_share=0.15, wide_share=0.85)
+    one: Block = partial(arrangements.titled_table, caption_share=0.15, wide_share=0.85)
 
     def cards(part: Area) -> Piece:
         card = dice.pick((prose.section, lambda room: room.panel(prose.section), prose.item_list))
         return part.columns([card] * dice.between(2, 3), part.ems(1, 3))
 
-    body = dice.pick((*[one] * 5, *[publications.tables_abreast] * 4, publications.table_grid, cards, figures.figure))
+    body = dice.pick((*[one] * 5, *[arrangements.tables_abreast] * 4, arrangements.table_grid, cards, figures.figure))
     blocks = [prose.title, *[prose.remark] * dice.chance(0.2), body, *[prose.remark] * dice.chance(0.3)]
     page = sheet(area, partial(flow, mix={}, first=blocks, gaps=(1, 2.5)), head_share=0.1)
     return page.filled(dice.pick((PAPER, PAPER, PAPER, 235, 40)))
@@ -94,10 +94,10 @@ def screenshot(area: Area) -> Piece:
     bar = bar.padded(area.em, 4, area.em, 4).filled(dice.pick((PAPER, 235, 40, 80)))
     side = area.ems(11, 17) if dice.chance(0.55) else 0
     main = area.sized(area.width - side - 4 * area.em, area.height - bar.height - 2 * area.em)
-    one: Block = partial(publications.titled_table, caption_share=0.3, wide_share=0.9)
+    one: Block = partial(arrangements.titled_table, caption_share=0.3, wide_share=0.9)
     mix: Mix = {prose.section: 2, _buttons: 2, stationery.key_figures: 1, figures.figure: 1, prose.code: 0.5}
     first = dice.sample((prose.heading, _buttons, prose.remark, stationery.key_figures), dice.between(1, 3))
-    tables = dice.pick((one, one, one, lambda part: part.panel(one, PAPER), publications.tables_abreast))
+    tables = dice.pick((one, one, one, lambda part: part.panel(one, PAPER), arrangements.tables_abreast))
     body = flow(main, mix, first + [tables] * has_table).padded(2 * area.em, area.em, 2 * area.em, area.em)
     if side:
         menu = _menu(area.sized(side))

@@ -1,4 +1,4 @@
-"""The parts of business papers: letterheads, addresses, labelled values, totals, signatures and form fields."""
+"""The parts of business papers: letterheads, addresses, labelled values, totals and signatures."""
 
 from __future__ import annotations
 
@@ -36,6 +36,7 @@ def _address_lines(area: Area) -> list[str]:
 
 
 def address(area: Area, align: float = LEFT) -> Piece:
+    """A name, a postal address and maybe ways to get in touch."""
     first, *others = _address_lines(area)
     name = area.lines([first], area.dice.pick(("regular", "bold")))
     return stack((name, area.lines(others, align=align)), area.line_gap, align)
@@ -61,7 +62,8 @@ def parties(area: Area) -> Piece:
     return area.columns(blocks, area.ems(1, 5))
 
 
-def _value(area: Area) -> str:
+def field_value(area: Area) -> str:
+    """A date, a number, a name or a phrase, as a form's field holds."""
     dice, writer, wording = area.dice, area.house.writer, area.house.wording
     number = str(dice.between(1, 10 ** dice.between(2, 10)))
     return dice.pick((writer.date(dice.between(0, 7)), number, number, dice.pick(wording.people), area.phrase()))
@@ -91,7 +93,7 @@ def labelled_values(area: Area) -> Piece:
     """Such as an invoice's number and dates. In columns they are tolerated; run together they are text."""
     dice, colon = area.dice, area.dice.pick(("", ":", ":"))
     names = [area.phrase(1, 2) + colon for _ in range(dice.between(2, 7))]
-    values = [_value(area) for _ in names]
+    values = [field_value(area) for _ in names]
     if dice.chance(0.25):
         return area.lines(
             [f"{name} {value}" for name, value in zip(names, values, strict=True)], align=dice.pick((LEFT, RIGHT))
@@ -121,7 +123,8 @@ def key_figures(area: Area) -> Piece:
         area.pen(dice.pick(("regular", "bold")), dice.pick((1, 1, 1.5))),
     )
     parts = [
-        stack((names.line(area.phrase(1, 2)), values.line(_value(area))), 2, align) for _ in range(dice.between(3, 5))
+        stack((names.line(area.phrase(1, 2)), values.line(field_value(area))), 2, align)
+        for _ in range(dice.between(3, 5))
     ]
     return spread(parts, area.width).tolerated()
 
@@ -141,6 +144,7 @@ def totals(area: Area) -> Piece:
 
 
 def letterhead(area: Area) -> Piece:
+    """A logo, the sender and the document's title."""
     dice, half = area.dice, area.sized(area.width * 0.48)
     name = half.pen(dice.pick(("bold", "regular")), dice.pick((1.4, 1.8, 2.4))).line(dice.pick(_TITLES), half.width)
     if dice.chance(0.2):
@@ -161,7 +165,7 @@ def imprint(area: Area) -> Piece:
     count, has_heads, shade = dice.between(2, 4), dice.chance(0.35), dice.pick((0, 0, 110))
     part, columns = small.sized(area.width / count - area.em), []
     for align in dice.pick(((LEFT,) * count, (CENTRE,) * count, (LEFT, *[CENTRE] * (count - 2), RIGHT))):
-        details = [f"{area.phrase(1, 1)}: {_value(area)}" for _ in range(depth)]
+        details = [f"{area.phrase(1, 1)}: {field_value(area)}" for _ in range(depth)]
         lines = part.lines(dice.pick((_address_lines(area)[:depth], details)), align=align)
         columns.append(stack((*[part.lines([area.phrase(1, 2)], "bold")] * has_heads, lines), 0, align).faded(shade))
     whole = spread(columns, area.width)
@@ -173,7 +177,7 @@ def letter_opening(area: Area) -> Piece:
     dice, half, wording = area.dice, area.sized(area.width * 0.48), area.house.wording
     date = area.house.writer.date(dice.between(0, 2))
     if dice.chance(0.5):
-        references = [date, *(f"{area.phrase(1, 2)}: {_value(area)}" for _ in range(dice.between(0, 3)))]
+        references = [date, *(f"{area.phrase(1, 2)}: {field_value(area)}" for _ in range(dice.between(0, 3)))]
         sides = address(half), half.lines(references, align=dice.pick((LEFT, RIGHT)))
         return spread(sides, area.width, dice.pick((TOP, BOTTOM)))
     lines = {
@@ -188,6 +192,7 @@ def letter_opening(area: Area) -> Piece:
 
 
 def signatures(area: Area) -> Piece:
+    """One to three lines to sign on, with names under them."""
     dice, align, count = area.dice, area.dice.pick((LEFT, CENTRE)), area.dice.pick((1, 2, 2, 3))
     part = area.sized(min(area.width / count - 2 * area.em, area.ems(12, 20)))
     lines, is_signed = dice.between(1, 3), dice.chance(0.5)
@@ -199,46 +204,6 @@ def signatures(area: Area) -> Piece:
         )
 
     return spread([signature() for _ in range(count)], area.width, BOTTOM)
-
-
-def blanks(area: Area) -> Piece:
-    """Lines to write on, each after its name."""
-    dice, pen = area.dice, area.pen()
-
-    def field(part: Area) -> Piece:
-        name = pen.line(part.phrase() + ":", part.width * 2 // 3)
-        return beside((name, blank(part.width - name.width - 4, 1, 0)), 4, 0.85)
-
-    rows = [area.columns([field] * dice.pick((1, 1, 2, 2, 3)), area.em) for _ in range(dice.between(2, 7))]
-    return stack(rows, area.ems(0.5, 1.4))
-
-
-def choices(area: Area) -> Piece:
-    """A question over check boxes."""
-    dice, box = area.dice, blank(area.em * 0.7, area.em * 0.7).framed()
-
-    def option(part: Area) -> Piece:
-        return beside((box, part.pen().line(part.phrase(), part.width - 2 * part.em)), part.em / 2, CENTRE)
-
-    count = dice.between(1, 4)
-    rows = stack((area.columns([option] * count, area.em) for _ in range(dice.between(1, 4))), area.ems(0.1, 0.6))
-    return stack((prose.remark(area), rows.tolerated() if count > 1 else rows), area.em / 2)
-
-
-def boxed_fields(area: Area) -> Piece:
-    """A form's boxes, each with its name in a corner, in rows that do not line up."""
-    dice, small, filled_share, rows = area.dice, area.pen(scale=0.78), area.dice.pick((0, 0.8, 1)), []
-    for _ in range(dice.between(2, 7)):
-        row = blank(area.width - 2, area.ems(2.7, 3.4))
-        edges = [0, *sorted(dice.sample(range(2, 11, 2), dice.between(0, 4))), 12]
-        for start, stop in zip(edges, edges[1:], strict=False):
-            left, room = row.width * start // 12, row.width * (stop - start) // 12 - 8
-            row.put(small.line(area.phrase(), room), left + 3, 0)
-            if dice.chance(filled_share):
-                row.put(value := area.pen().line(_value(area), room), left + 5, row.height - value.height)
-            row.image[:, left] = 0 if start else PAPER
-        rows.append(row.framed())
-    return stack(rows, -1).tolerated()
 
 
 def contents(area: Area) -> Piece:
