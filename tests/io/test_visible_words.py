@@ -267,8 +267,9 @@ def test_one_sure_reading_of_a_glyph_mends_every_word_with_it():
     assert not doubted(words)
 
 
-def test_an_unmapped_ligature_takes_several_letters():
-    content = pdf(text(196, 249, "o#ce"), to_unicode="<23> <23> <e001>")
+@pytest.mark.parametrize("code", ["e001", "0000", "0020"])
+def test_an_unmapped_ligature_takes_several_letters(code):
+    content = pdf(text(196, 249, "o#ce"), to_unicode=f"<23> <23> <{code}>")
     assert [word.text for word in seen(content, Says(("office", 196, 249)), AREA)] == ["office"]
 
 

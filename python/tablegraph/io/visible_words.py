@@ -50,6 +50,8 @@ def visible_words(page: Page, view: View, box: Boxes, ocr: Ocr | None) -> list[W
     transcript = [word for word in _placed(printed.transcript, crop)[1] if _has_ink(word, crop.image)]
     if not words and not check_boxes:
         if ocr is None:
+            if not transcript:
+                logger.warning("page %d: some text is not in the text layer, and OCR is turned off.", page.number)
             return transcript
         logger.info("page %d: some text is not in the text layer, so it is read by OCR.", page.number)
         return with_transcript_heard(ocr.read(crop.image), transcript) if transcript else None

@@ -14,13 +14,14 @@ from pypdfium2 import PdfPage
 from tablegraph.io.pdf.calls import address, call_each, fetch_fields, fetch_records
 from tablegraph.io.pdf.characters import LINE_END_HYPHEN, WHITE_SPACE, meaning
 from tablegraph.io.pdf.glyphs import SAME_DIRECTION, Glyphs, Integers, Lengths, previous, quarter_turns
-from tablegraph_data.geometry import Boxes, Flags, Matrix, centred_in, heights, shared_area, widths
+from tablegraph_data.geometry import Boxes, Flags, Matrix, areas, centred_in, heights, shared_area, widths
 
 SAMPLED_CHARACTERS = 100
 LONGEST_FONT_NAME = 128
 LAST_BYTE = 0xFF
 CREDIBLE_GLYPH = (0.04, 4.0)  # the size of a font's largest glyph, in ems
 USUAL_GLYPH = 0.8
+INKED_SPACE = (0.2, 0.95)  # the share of its slot that a glyph fills; PDFium gives a space none or all
 SLIMMEST_SPACE = 0.15  # in ems
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -44,15 +45,21 @@ class GlyphReader:
 
     def read(self, window: Boxes) -> Glyphs:
         """The glyphs of every token that reaches into the window."""
-        codes, is_printed, tokens = self._codes, self._is_printed, np.cumsum(~self._is_printed)
+        is_near = shared_area(self._slots, window) > 0
+        codes, is_printed = self._codes.copy(), self._is_printed.copy()
+        # Some programs call a ligature a space.
+        spaces = np.flatnonzero(is_near & (codes == ord(" ")))
+        shares = areas(self._boxes(spaces)) / areas(self._slots[spaces]).clip(1e-6)
+        inked = spaces[(INKED_SPACE[0] < shares) & (shares < INKED_SPACE[1])]
+        codes[inked], is_printed[inked] = 0, True
+        tokens = np.cumsum(~is_printed)
         is_reached = np.zeros(self.length + 1, bool)
-        is_reached[tokens[is_printed & (shared_area(self._slots, window) > 0)]] = True
+        is_reached[tokens[is_printed & is_near]] = True
         chosen = np.flatnonzero(is_printed & is_reached[tokens])
         owners = np.array([owner or 0 for owner in call_each("FPDFText_GetTextObject", self._handle, chosen.tolist())])
         chosen, owners = chosen[owners != 0], owners[owners != 0].astype(np.int64)
-        indices = chosen.tolist()
-        boxes = self._mapped(fetch_fields("FPDFText_GetCharBox", np.float64, 4, self._handle, indices)[:, [0, 2, 1, 3]])
-        origins = fetch_fields("FPDFText_GetCharOrigin", np.float64, 2, self._handle, indices)
+        boxes = self._boxes(chosen)
+        origins = fetch_fields("FPDFText_GetCharOrigin", np.float64, 2, self._handle, chosen.tolist())
         handles, firsts, owner_of = np.unique(owners, return_index=True, return_inverse=True)
         directions, sizes = self._axes(chosen[firsts].tolist())
         names, font_of = _fonts(handles.tolist())
@@ -88,6 +95,10 @@ class GlyphReader:
     @cached_property
     def _slots(self) -> Boxes:
         return self._mapped(fetch_records("FPDFText_GetLooseCharBox", np.float32, 4, self._handle, range(self.length)))
+
+    def _boxes(self, indices: Integers) -> Boxes:
+        edges = fetch_fields("FPDFText_GetCharBox", np.float64, 4, self._handle, indices.tolist())
+        return self._mapped(edges[:, [0, 2, 1, 3]])
 
     def _mapped(self, boxes: Boxes) -> Boxes:
         """Quicker than `map_boxes`, as pages only turn by quarters."""

@@ -72,7 +72,8 @@ def with_transcript_heard(readings: list[Word], transcript: list[Word]) -> list[
             are_rival_figures = _FIGURE.fullmatch(_text(theirs)) and _folded(_text(ours)) != _folded(_text(theirs))
             settled += map(_doubted, ours) if are_rival_figures else ours
         else:
-            is_ours_better = _confidence(ours) >= DOUBT or UNKNOWN in _text(theirs)
+            # The layer may be in a script that our OCR does not know.
+            is_ours_better = (_confidence(ours) >= DOUBT and _text(theirs).isascii()) or UNKNOWN in _text(theirs)
             settled += map(_doubted, ours if is_ours_better else theirs)
     return settled
 

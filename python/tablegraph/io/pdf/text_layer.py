@@ -125,9 +125,8 @@ class TextLayer:
     def _are_painted(self, glyphs: Glyphs) -> Flags:
         owners, owner_of = np.unique(glyphs.owners, return_inverse=True)
         modes = np.array(call_each("FPDFTextObj_GetTextRenderMode", owners.tolist()))
-        return np.asarray((modes != raw.FPDF_TEXTRENDERMODE_INVISIBLE) & (modes != raw.FPDF_TEXTRENDERMODE_CLIP))[
-            owner_of
-        ]
+        is_painted = (modes != raw.FPDF_TEXTRENDERMODE_INVISIBLE) & (modes != raw.FPDF_TEXTRENDERMODE_CLIP)
+        return np.asarray(is_painted[owner_of])
 
     def _sort(self, glyphs: Glyphs, box: Boxes, window: Window, ink: Image) -> tuple[Glyphs, Flags, Glyphs]:
         """The glyphs that show, which of them are cut off, and those that do not show. May add to `ink`."""
@@ -143,10 +142,8 @@ class TextLayer:
                 others = self._new_reader().read(box)
             others = _written(others[self._are_painted(others)])
             is_kept = np.isin(glyphs.owners, overwritten)
-            glyphs, is_shown = (
-                glyphs[is_kept] + others,
-                np.append(is_shown[is_kept], self._are_shown(others, window, ink)),
-            )
+            is_shown = np.append(is_shown[is_kept], self._are_shown(others, window, ink))
+            glyphs = glyphs[is_kept] + others
         is_lost = ~is_shown & (glyphs.texts != UNKNOWN)
         goes_on = ~glyphs.follows_space & (glyphs.owners == previous(glyphs.owners))
         is_cut = (goes_on & previous(is_lost)) | np.roll(goes_on & is_lost, -1)
