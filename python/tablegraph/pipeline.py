@@ -115,32 +115,35 @@ class Pipeline:
             return self.detector.detect(view)
         regions = []
         for box in map_boxes(np.array(job.hints.areas_on(job.page.number), float), view.matrix):
-            crop = view.cropped(box)
-            if not crop.image.size:
+            if not view.cropped(box).image.size:
                 width, height = job.page.size
                 raise InputError(f"an area lies outside page {job.page.number}, which is {width:g} by {height:g}.")
-            regions.append(Region(tuple(box.tolist()), is_sideways=crop.components.is_sideways()))
+            regions.append(Region(tuple(box.tolist()), is_sideways=True))  # or so it may be
         return regions
 
     def _read_regions(self, job: _Job, view: View, regions: list[Region]) -> list[Table]:
         tables = []
         for region in regions:
             if region.confidence >= job.hints.min_confidence:
-                own_view, parts = self._turn_upright(job, view, region) if region.is_sideways else (view, [region])
+                quarters = self._turns_upright(job, view, region)
+                own_view, parts = self._find_turned(job, view, region, quarters) if quarters else (view, [region])
                 tables += [table for part in parts if (table := self._read_table(job, own_view, part))]
         return tables
 
-    def _turn_upright(self, job: _Job, view: View, region: Region) -> tuple[View, list[Region]]:
-        """The page turned so that a sideways table reads across, and what is found in its place there."""
-        box = np.array(region.box)
-        text, quarters = job.page.text, 0
-        if text and job.given is None:
-            quarters = text.turns_in(view.to_input(box[None])[0]) - text.turns
-        if quarters % 2 == 0:
-            quarters = 1 if is_upside_down(self.ocr, view.cropped(box).turned(3).image) else 3
-        turned = view.turned(quarters)
+    def _turns_upright(self, job: _Job, view: View, region: Region) -> int:
+        """The anticlockwise quarter turns after which a table reads across, where it lies otherwise than its page."""
+        box, text = np.array(region.box), job.page.text
+        if text and job.given is None and (quarters := (text.turns_in(view.to_input(box[None])[0]) - text.turns) % 4):
+            return quarters
+        if not region.is_sideways or not (crop := view.cropped(box)).components.is_sideways():
+            return 0
+        return 1 if is_upside_down(self.ocr, crop.turned(3).image) else 3
+
+    def _find_turned(self, job: _Job, view: View, region: Region, quarters: int) -> tuple[View, list[Region]]:
+        """The turned page, and what is found there in the region's place."""
+        box, turned = np.array(region.box), view.turned(quarters)
         box = map_boxes(view.to_input(box[None]), turned.matrix)[0]
-        found = [] if job.hints.areas else self.detector.detect(turned)
+        found = [] if job.hints.areas or job.hints.cropped else self.detector.detect(turned)
         inside = [other for other in found if centred_in(np.array(other.box), box) and not other.is_sideways]
         return turned, inside or [Region(tuple(box.tolist()), region.confidence)]
 

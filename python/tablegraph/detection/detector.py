@@ -18,7 +18,7 @@ class Region:
     confidence: float = 1.0  # that this is a table
     caption: Box | None = None
     notes: Box | None = None
-    is_sideways: bool = False  # its lines run up or down the image
+    is_sideways: bool = False  # its lines seem to run up or down the image; the pipeline checks
 
 
 class Detector(Protocol):
