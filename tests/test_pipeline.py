@@ -120,7 +120,8 @@ def test_words_from_a_file_and_an_image_as_bytes(tmp_path):
 
 
 def test_a_cropped_table_needs_no_flag(extractor):
-    assert extractor.extract(cropped_table("none")) == extractor.extract(cropped_table("none"), cropped=True) != []
+    (found,), (told,) = (extractor.extract(cropped_table("none"), cropped=cropped) for cropped in (False, True))
+    assert (found.cells, found.words) == (told.cells, told.words)
 
 
 def test_prose_and_blank_pages_have_no_table(extractor):
@@ -140,3 +141,77 @@ def test_pages_and_joining(extractor, no_ocr):
 def test_wrong_pages(extractor, pages, error):
     with pytest.raises(error, match="page"):
         extractor.extract(pdf(b""), pages=pages)
+
+
+CAPTION = "Table 3. Income and spending by region, in thousands"
+NOTES = "Source: the annual accounts of the five regional councils."
+
+
+@pytest.mark.parametrize("as_input", [pdf, picture])
+def test_a_table_has_its_caption_and_notes(extractor, as_input):
+    (result,) = extractor.extract(as_input(report_page("across")))
+    assert (result.caption, result.notes) == (CAPTION, NOTES)
+    assert result.caption_box[3] < result.box[1] < result.box[3] < result.notes_box[3]
+    assert result.confidence > 0.9
+
+
+@pytest.mark.parametrize("as_input", [pdf, picture])
+@pytest.mark.parametrize("turn", [b"0 1 -1 0 800 130", b"0 -1 1 0 -250 690"])
+def test_a_sideways_table_on_an_upright_page_is_turned(extractor, as_input, turn):
+    content = paragraph(72, 70, 8) + b"q %s cm\n" % turn + table(100, 200) + b"Q\n" + paragraph(72, 640, 8)
+    (result,) = extractor.extract(as_input(content))
+    assert texts(result) == ROWS
+    left, top, right, bottom = result.box
+    assert bottom - top > 3 * (right - left)
+
+
+def test_an_area_replaces_the_search(extractor, no_ocr):
+    document = pdf(report_page(), report_page())
+    (result,) = extractor.extract(document, area=(2, (98, 198, 282, 256)))
+    assert (result.page, texts(result)) == (2, [row[:2] for row in ROWS[:3]])
+    with pytest.raises(InputError, match="outside page 1"):
+        extractor.extract(document, area=(700, 900, 800, 950))
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_columns_are_in_the_units_of_the_page_as_shown(extractor, no_ocr, rotation):
+    (result,) = extractor.extract(pdf(report_page("none"), page_keys=f"/Rotate {rotation}"), columns=[280])
+    assert texts(result) == [[" ".join(row[:2]), " ".join(row[2:])] for row in ROWS]
+
+
+def test_a_scan_is_not_read_with_ocr_turned_off(extractor, no_ocr, caplog):
+    assert extractor.extract(picture(report_page()), ocr="never") == []
+    assert "no text layer" in caplog.text
+
+
+class FixedDetector:
+    def __init__(self, confidence):
+        self.confidence = confidence
+
+    def detect(self, page):
+        return [tablegraph.Region(tuple(padded(2 * BOX[0], 6, 6)), self.confidence)]
+
+
+class FixedOcr:
+    def read(self, image):
+        slots = [(20 + 180 * column, 20 + 36 * row) for row in range(6) for column in range(4)]
+        return [tablegraph.Word(str(number), (x, y, x + 40, y + 14)) for number, (x, y) in enumerate(slots)]
+
+
+def test_a_users_own_stages_are_used():
+    (result,) = tablegraph.Extractor(detector=FixedDetector(0.9), ocr=FixedOcr()).extract(picture(report_page()))
+    assert texts(result) == np.arange(24).astype(str).reshape(6, 4).tolist()
+    assert (result.confidence, result.caption) == (0.9, None)
+    assert centred_in(box_array(result.words), 2 * BOX[0]).all()
+
+
+@pytest.mark.parametrize(
+    ("confidence", "count", "message"),
+    [(0.9, 1, ""), (0.6, 1, "may be no table"), (0.4, 0, "give --area 1:194,394,926,622"), (0.1, 0, "")],
+)
+def test_a_doubtful_table_is_named(caplog, confidence, count, message):
+    extractor = tablegraph.Extractor(detector=FixedDetector(confidence), ocr=FixedOcr())
+    assert len(extractor.extract(picture(report_page()))) == count
+    assert message in caplog.text
+    assert bool(message) == bool(caplog.text)
+    assert len(extractor.extract(picture(report_page()), min_confidence=0.05)) == 1

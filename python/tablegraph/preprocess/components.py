@@ -6,23 +6,19 @@ They are the table finder's input, so a change to what they are needs a new feat
 from __future__ import annotations
 
 from functools import cached_property
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from tablegraph.blobs import Blobs, Indices, paint
+from tablegraph.preprocess.ink import FAINTEST_FILL, separate_ink
 from tablegraph_data.geometry import TRANSPOSED, Boxes, centres, heights, hulls_by_label, padded, widths
 from tablegraph_data.table import Image
 
 FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
 WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
 MOST_SPECKS = 2000
-FAINTEST_INK, FAINTEST_FILL = 40, 16  # of 255
-PALEST_TINT, DARK_FILL = 0.72, 0.55  # of white: light text is possible on the first, and usual on the second
-SHADE_VOTE = 0.08  # the weight of that habit, against what the text itself shows
-FLAT_SHARE = 0.3  # of a fill that is of one shade; bold print is as dark, but not as flat
 
 # Lengths are in units: heights of a typical letter.
 SHORTEST_RULE = (6.0, 2.8)  # across, down
@@ -33,33 +29,27 @@ TALLEST_LETTER = 3.5
 SMALLEST_PHRASE = 0.7
 
 
-class _Separation(NamedTuple):
-    mask: Image  # strokes darker than their paper, or lighter than their dark fill
-    strength: Image  # by how much
-    paper: Image  # the page without its dark strokes
-    ground: Image  # what text is printed on, at a quarter of the size
-    faint: Image  # strokes too pale for ink
-
-
 class Components:
     """Every box and the unit are in the pixels of the given image, though the work is done on a smaller copy."""
 
     def __init__(self, image: Image) -> None:
         self.height, self.width = image.shape
         self._scale = min(1.0, (FIRST_LOOK_PIXELS / image.size) ** 0.5)
-        self._ink = _separate_ink(image, self._scale)
+        self._ink = separate_ink(image, self._scale)
         unit = _letter_height(self._ink.mask, is_shrunk=self._scale < 1)
         if unit > WORKING_UNITS[1] or (unit < WORKING_UNITS[0] and self._scale < 1):
             self._scale = min(1.0, self._scale * 9 / unit)
-            self._ink = _separate_ink(image, self._scale)
+            self._ink = separate_ink(image, self._scale)
             unit = _letter_height(self._ink.mask)
         ink = self._ink.mask
         self.unit = unit / self._scale
         self._across = _runs_across(ink, max(SHORTEST_RULE[0] * unit, 45))
         self._down = _long_runs(ink, 1, SHORTEST_RULE[1] * unit)
         self._rules = cv2.dilate(self._across | self._down, np.ones((3, 3), np.uint8))
-        self._pieces = Blobs(cv2.subtract(ink, self._rules))
-        blobs = self._pieces.boxes / self._scale
+        text = cv2.subtract(ink, self._rules)
+        self._rows = _inked_rows(text)
+        self._pieces = pieces = Blobs(text[self._rows])
+        blobs = np.stack([pieces.x0, self._rows[pieces.y0], pieces.x1, self._rows[pieces.y1 - 1] + 1], 1) / self._scale
         is_large = heights(blobs) > TALLEST_LETTER * self.unit
         is_sliver = (widths(blobs) < 0.3 * self.unit) & (heights(blobs) > 1.8 * self.unit)  # of a broken rule
         self.drawings = blobs[is_large & (widths(blobs) > TALLEST_LETTER * self.unit)]
@@ -106,9 +96,9 @@ class Components:
     def letter_tones(self) -> NDArray[np.float64]:
         """[3, letter], from 0 to 1: how much of its box is ink, how strong that is, and how light its ground."""
         pieces, chosen, ink = self._pieces, self._is_letter, self._ink
-        ground = ink.ground[pieces.middle[chosen] // 4, pieces.centre[chosen] // 4]
+        ground = ink.ground[self._rows[pieces.middle[chosen]] // 4, pieces.centre[chosen] // 4]
         filled = pieces.area[chosen] / (pieces.width * pieces.height)[chosen]
-        return np.stack([filled, pieces.peak(ink.strength)[chosen] / 255, ground / 255])
+        return np.stack([filled, pieces.peak(ink.strength[self._rows])[chosen] / 255, ground / 255])
 
     def is_sideways(self) -> bool:
         """Whether letters line up into words down the page rather than across it."""
@@ -140,45 +130,14 @@ class Components:
         canvas = np.asarray(cv2.subtract(canvas, walls))
         x, y = (centres(letters) * self._scale).astype(int).T
         canvas[y, x] = 1
-        return np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1][y, x], np.intp)
+        rows = _inked_rows(canvas)
+        return np.asarray(cv2.connectedComponents(canvas[rows], connectivity=4)[1][rows.searchsorted(y), x], np.intp)
 
 
-def _shrink(image: Image, scale: float) -> Image:
-    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
-    # Averaging is slow at odd ratios, and down to a half nothing is skipped without it.
-    return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA))
-
-
-def _separate_ink(image: Image, scale: float) -> _Separation:
-    small = _shrink(image, scale)
-    stroke = np.ones((11, 11), np.uint8)
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, stroke)
-    strength = cv2.subtract(paper, small)
-    sample = np.ascontiguousarray(small[::4, ::4])
-    ground = cv2.medianBlur(sample, 5)
-    fills = _fills_with_light_text(sample, ground)
-    if fills.any():
-        fills = cv2.resize(
-            cv2.dilate(fills, np.ones((3, 3), np.uint8)), small.shape[::-1], interpolation=cv2.INTER_NEAREST
-        )
-        cv2.copyTo(cv2.morphologyEx(small, cv2.MORPH_TOPHAT, stroke), fills, strength)
-    # Measured against the darkest ink nearby, blurred letters stay apart and faint rules still count.
-    nearby = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((3, 3), np.uint8)), alpha=0.45)
-    ink = cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)
-    faint = (strength > FAINTEST_FILL) & (nearby <= 0.45 * FAINTEST_INK)
-    return _Separation(*map(np.asarray, (ink, strength, paper, ground, faint.view(np.uint8))))
-
-
-def _fills_with_light_text(sample: Image, ground: Image) -> Image:
-    """Text is the minority on its fill, so it pulls the mean from the median. With no text, the shade decides."""
-    white = float(np.percentile(sample[::4, ::4], 99.9))
-    is_tinted = ground < PALEST_TINT * white
-    if not is_tinted.any():
-        return is_tinted.view(np.uint8)
-    lighter = cv2.subtract(sample, ground, dtype=cv2.CV_32F)
-    is_tinted &= cv2.blur((np.abs(lighter) < FAINTEST_FILL).astype(np.float32), (9, 3)) >= FLAT_SHARE
-    fills = cv2.morphologyEx(is_tinted.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
-    return np.asarray(fills & (cv2.blur(lighter * fills, (15, 3)) + SHADE_VOTE * (DARK_FILL * white - ground) > 0))
+def _inked_rows(mask: NDArray) -> Indices:
+    """The rows with any ink, and one blank row after each run of them. Labelling these alone takes half the time."""
+    is_inked = np.asarray(mask.max(axis=1) > 0)
+    return np.flatnonzero(is_inked | np.append(True, is_inked[:-1]))
 
 
 def _outlines(mask: NDArray) -> Boxes:
@@ -191,7 +150,7 @@ def _outlines(mask: NDArray) -> Boxes:
 
 def _letter_height(ink: Image, is_shrunk: bool = False) -> float:
     """The median height of blobs, in which specks count for little and frames for nothing."""
-    blobs = Blobs(ink).boxes.astype(np.float64)
+    blobs = Blobs(ink[_inked_rows(ink)]).boxes.astype(np.float64)
     shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
     sizes = np.sort(heights(blobs)[shaped])
     if is_shrunk and len(blobs) > max(MOST_SPECKS, 50 * len(sizes)):

@@ -51,7 +51,11 @@ def test_a_varied_page_has_no_other_text_inside_a_table():
         assert len(phrases) == len(page.tables) == len(page.roles) == len(page.geometry.traits) > 0
         assert (phrases[:, 2:] > phrases[:, :2]).all()
         for number in np.unique(page.tables[page.tables > 0]):
-            assert set(page.tables[centred_in(phrases, hull(phrases[page.tables == number]))]) <= {number, UNKNOWN, APART}
+            assert set(page.tables[centred_in(phrases, hull(phrases[page.tables == number]))]) <= {
+                number,
+                UNKNOWN,
+                APART,
+            }
 
 
 def test_padding_and_other_pages_change_no_loss(examples):
