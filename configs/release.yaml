@@ -25,7 +25,7 @@ model:
   stages: 3
 
 training:
-  max_steps: 3800
+  max_steps: 5400
   max_minutes: 70
   learning_rate: 0.0012
   decay_share: 0.85

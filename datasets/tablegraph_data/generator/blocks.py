@@ -46,6 +46,10 @@ class Block:
     height: int = 0
 
 
+def _widened(stamp: Stamp, pixels: int, face: Face) -> Stamp:
+    return stamp._replace(pixels=stamp.pixels + b"\xff" * pixels * face.height, width=stamp.width + pixels)
+
+
 class Typesetter:
     def __init__(self, draft: Draft, look: Look, family: Family) -> None:
         self.draft, self.look = draft, look
@@ -56,6 +60,10 @@ class Typesetter:
             if is_small
             else self.faces[look.head_face]
         )
+        if look.small_body and look.size > 12:
+            self.faces |= {
+                name: load_face(path, look.size, name == "bold", small=True) for name, path in family.items()
+            }
         self.faces["small"] = load_face(family["regular"], look.size, False, small=look.size > 12)
         self.space = round(self.faces["regular"].space * look.word_space)
         self.leading = round(look.leading * look.size)
@@ -105,6 +113,8 @@ class Typesetter:
         if others and name == "regular":
             faces = [self.faces[look.lead_face or name], *[self.faces[look.detail_face or name]] * len(others)]
         paragraphs = [list(map(f.stamp, part.split())) for f, part in zip(faces, [first, *others], strict=True) if part]
+        if is_head and look.head_spacing and not look.tight_heads:
+            paragraphs = [[_widened(s, round(look.head_spacing * look.size), face) for s in p] for p in paragraphs]
         align = _SHARE_BEFORE.get(self._align(entry, is_head), 1)
         valign = 1 if turned and is_head else _SHARE_BEFORE.get(self._valign(entry, is_head), 1)
         indent = 0 if align or turned else round(entry.indent * look.indent * look.size)

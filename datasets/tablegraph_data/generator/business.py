@@ -222,10 +222,11 @@ def booking(dice: Dice) -> Draft:
     writer, numbers = Writer(dice, vocabulary.GENERAL), Numbers(dice, 0)
     singles = (writer.labels, writer.codes, writer.categories, writer.people, numbers.counts, numbers.prices)
     columns = [writer.stacks() if dice.chance(0.6) else dice.pick(singles)() for _ in range(dice.between(2, 6))]
-    columns[1:] = [writer.sparse(column, dice.pick((1, 1, 1, 0.6))) for column in columns[1:]]
+    filled = dice.pick((1, 1, 0.6, 0.25))
+    columns = [writer.sparse(column, filled if col or filled < 0.5 else 1) for col, column in enumerate(columns)]
     draft = Draft(len(columns), header_rows=1)
     draft.add_row([writer.head(2) for _ in columns])
-    for _ in range(dice.pick((1, 2, 2, 3, 4, 5))):
+    for _ in range(dice.pick((1, 1, 2, 2, 3, 4, 5))):
         draft.add_row([column() for column in columns])
     return draft
 

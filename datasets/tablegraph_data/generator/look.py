@@ -76,6 +76,8 @@ class Look:
     font: str = _usually("serif", "serif", "serif", "sans", "sans", "sans", "sans", "narrow", "wide", "mono")
     size: int = _usually(11, 12, 12, 13, 13, 14, 15, 16, 18)  # in pixels
     small_heads: bool = _one_in(4)
+    small_body: bool = _one_in(10)
+    head_spacing: float = _usually(*[0] * 10, 0.2, 0.45)  # added to the space between a head's words
     scripts_apart: bool = _one_in(3)  # raised and lowered figures are words of their own
     head_face: str = _usually("bold", "bold", "bold", "regular", "regular", "italic")
     stub_face: str = _usually(*["regular"] * 10, "bold", "italic")

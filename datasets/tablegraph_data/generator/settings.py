@@ -22,7 +22,7 @@ DEFAULT_STYLES = {
     "statement": 5.0,
     "bill": 2.0,
     "lab_report": 3.0,
-    "booking": 4.0,
+    "booking": 5.0,
     "listing": 4.0,
     "form": 3.0,
     "contents": 1.5,

@@ -112,6 +112,8 @@ _BUSINESS: Traits = {
     "tight_heads": (True, *[False] * 6),
     "body_valign": ("top", "top", "top", "middle"),
     "head_fill": (255, 255, 225, 150, 60),
+    "small_body": (True, False, False, False),
+    "head_spacing": (0, 0, 0, 0.2, 0.45),
     "lead_face": ("", "", "bold"),
     "detail_face": ("", "", "small", "small", "italic"),
     "row_gap": (0, 0.3, 0.6, 0.9, 1.4, 2),
@@ -128,7 +130,7 @@ _BUSINESS: Traits = {
 _PAPER: Traits = {
     **dict.fromkeys(("head_fill", "stripe_fill", "body_fill", "column_fill"), (255,)),
     **dict.fromkeys(("turned_heads", "hyphenated_heads", "justified", "open_stub"), (False,)),
-    **dict.fromkeys(("open_sections", "turned_groups", "free_heads", "tight_heads"), (False,)),
+    **dict.fromkeys(("small_body", "open_sections", "turned_groups", "free_heads", "tight_heads"), (False,)),
     **dict.fromkeys(("head_valign", "group_valign"), ("middle",)),
     **dict.fromkeys(("text_width", "head_width"), (40,)),
     "spanner_align": ("centre",),
@@ -136,7 +138,7 @@ _PAPER: Traits = {
     "row_gap": (0.3, 0.45, 0.6, 0.9),
     "rule_shade": (0,),
     **dict.fromkeys(("leader", "odd_align"), ("",)),
-    **dict.fromkeys(("wobble", "uneven", "text_stretch", "cell_slack"), (0,)),
+    **dict.fromkeys(("wobble", "uneven", "head_spacing", "text_stretch", "cell_slack"), (0,)),
     "merges": (True,),
 }
 

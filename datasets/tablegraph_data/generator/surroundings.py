@@ -66,6 +66,14 @@ def _titles(writer: Writer) -> _Passage:
     )
 
 
+def _unit_note(writer: Writer) -> _Passage:
+    dice = writer.dice
+    text = dice.pick(
+        (*vocabulary.FINANCE.units, "(Per cent)", "(Rs. in '000)", "Unit: tonnes", "€ million", "(Number)")
+    )
+    return _Passage([text], dice.pick(("regular", "regular", "italic")), dice.pick((0.85, 1)), align=1)
+
+
 def _prose(writer: Writer) -> _Passage:
     dice = writer.dice
     sentences = [writer.sentence(dice.between(7, 16)) for _ in range(dice.between(1, 2))]
@@ -101,7 +109,7 @@ def _footer(writer: Writer) -> _Passage:
 
 
 _Kinds = dict[Callable[[Writer], _Passage], float]
-_ABOVE: _Kinds = {_caption: 5, _heading: 2, _titles: 3, _prose: 3, _fields: 1.5}
+_ABOVE: _Kinds = {_caption: 5, _heading: 2, _titles: 3, _prose: 3, _fields: 1.5, _unit_note: 1.5}
 _BELOW: _Kinds = {_notes: 7, _prose: 3, _footer: 1.5, _caption: 1, _heading: 0.7, _fields: 0.5}
 
 
@@ -142,9 +150,10 @@ class _Compositor:
         return words
 
     def column(self, left: int, width: int, top: int, bottom: int) -> list[_Set]:
-        """Running text beside the table."""
+        """Running text, or a caption in the margin, beside the table."""
         text = ". ".join(self.writer.sentence(12) for _ in range(self.dice.between(1, 3)))
-        words, height = self.set(_Passage([text]), left, width)
+        passage = _caption(self.writer) if self.dice.chance(0.4) else _Passage([text])
+        words, height = self.set(passage, left, width)
         top += self.dice.between(0, max(bottom - top - height, 0))
         return [word._replace(y=word.y + top) for word in words if word.y + top < bottom]
 
@@ -168,11 +177,11 @@ def surround(dice: Dice, image: Image, table_box: tuple[int, int, int, int], fam
     compositor, (left, top, right, bottom) = _Compositor(dice, family, em, is_close=cut > 0), table_box
     overhang = max(dice.pick((0, 0, 0, 2, 6)) * em, (_LEAST_WIDTH * em - right + left) // 2)
     start, width = left - dice.pick((0, overhang)), right - left + 2 * overhang
-    sides = dice.weighted({"above": 4, "below": 2.5, "above below": 3, "left": 0.3, "right": 0.4})
+    sides = dice.weighted({"above": 4, "below": 2.5, "above below": 3, "left": 0.5, "right": 0.5})
     words = compositor.stack(_ABOVE, start, width, top, -1) if "above" in sides else []
     words += compositor.stack(_BELOW, start, width, bottom, 1) if "below" in sides else []
     if sides in ("left", "right"):
-        gap, width = dice.between(em, 3 * em), dice.between(7, 14) * em
+        gap, width = dice.between(em // 2, 3 * em), dice.between(7, 14) * em
         words = compositor.column(right + gap if sides == "right" else left - gap - width, width, top, bottom)
     return _printed(image, words, em, cut)
 
