@@ -67,8 +67,11 @@ def test_pages_are_chosen(capsys):
 
 
 def test_joining_drops_the_repeated_header(capsys):
+    words = Path("words/long.json")  # with the very same row labels, page 2 would be the next table of a series
+    words.write_text(words.read_text().replace("North", "Ninth", 1))
     assert extract("long.tif --pages 1-2 --join") == 0
-    assert list(csv.reader(io.StringIO(capsys.readouterr().out))) == ROWS + ROWS[1:]
+    first_page = [[text.replace("North", "Ninth") for text in row] for row in ROWS]
+    assert list(csv.reader(io.StringIO(capsys.readouterr().out))) == first_page + ROWS[1:]
 
 
 def test_no_table_is_a_success_with_a_message_and_a_file(capsys):
