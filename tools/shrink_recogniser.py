@@ -17,9 +17,8 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper, version_converter
 
 from tablegraph.ocr.ink import find_ink
+from tablegraph.ocr.large import MODEL_PATH, draw_line
 from tablegraph.ocr.phrases import find_phrases
-from tablegraph.ocr.recogniser import BLURRED, CAREFUL, MODEL_PATH, QUICK, draw_line
-from tablegraph.ocr.transcript import LONGEST_RUN
 from tablegraph_data.generator.generate import Generator
 from tablegraph_data.generator.settings import GeneratorConfig
 
@@ -29,6 +28,7 @@ LARGEST_WEIGHT = 64  # without VNNI, x86 adds pairs of products in 16 bits, whic
 NARROWEST_PRODUCT = 96  # channels; narrower convolutions gain less than their transposes cost
 DAMPING = 0.01
 CALIBRATION_TABLES, LINES_A_TABLE = 240, 8
+LONGEST_LINE = 9  # heights of a digit
 
 
 def simplify(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -147,8 +147,8 @@ def calibration_lines() -> list[Floats]:
     for seed in range(CALIBRATION_TABLES):
         phrases = find_phrases(find_ink(generator.generate(seed).image))
         for index in random.permutation(len(phrases))[:LINES_A_TABLE]:
-            zoom = (QUICK, BLURRED, CAREFUL)[random.integers(3)]
-            lines.append(draw_line(phrases[index].opening(LONGEST_RUN), zoom).shades)
+            phrase, left = phrases[index], phrases[index].box[0]
+            lines.append(draw_line(phrase.between(left, left + round(LONGEST_LINE * phrase.unit))))
     return lines
 
 

@@ -1,73 +1,75 @@
-"""Tells text from the other marks of a scan: dust, ripples, broken hairlines and cut-off neighbours."""
+"""Leaves out what has been read and is no text: dirt, typed rules, and slivers that the image's edge cuts off."""
 
 from __future__ import annotations
 
 import re
 
-import cv2
-import numpy as np
-
-from tablegraph.blobs import Blobs, Boxes, Flags, morph
-from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import SMALLEST_LETTER
-from tablegraph_data.table import Image
+from tablegraph.ocr.words import Reading
 
-NOT_TEXT = re.compile(r"[|¦丨]+|[-_=~.·…ニェエー]{4,}|[_.,·…]+")  # typed rules, and what is left of leaders
+SURE = 0.8
+MOST_STRAY_DOTS = 3  # beyond a share of the lines; more lone dots are dirt or the remains of leaders
+STRAY_DOT_SHARE = 0.3
+LARGEST_SPECK = 0.22  # units
+PALE = 0.3  # of the usual ink
+FEWEST_IN_DIRT = 2  # specks
+BASELINE_SLACK = 0.12  # units
 
-
-def noise(blobs: Blobs, ink: Ink) -> Flags:
-    """Blobs too small or too pale to be text. Amid the specks of a halftone the bar is higher."""
-    unit = ink.unit
-    peaks = blobs.peak(ink.strength)
-    is_small, is_dust = blobs.height < 0.7 * unit, blobs.area < 0.008 * unit**2
-    is_dash = (blobs.width > 0.7 * unit) & (blobs.height <= 0.25 * unit)
-    # Pale beside its neighbours, not beside the whole image: text in a shadow is pale all over.
-    nearby = blobs.peak(morph(ink.strength * (blobs.labels > 0), cv2.MORPH_DILATE, 3 * unit, 2.5 * unit))
-    is_pale = peaks < np.where(is_dash, 0.2, 0.36) * nearby.clip(0.5 * ink.darkness, ink.darkness)
-    in_halftone = _count_nearby(blobs, is_dust & (peaks > max(60, 0.25 * ink.darkness)), unit) >= 10
-    has_core = blobs.overlap(ink.strength > int(0.7 * ink.darkness)) >= np.maximum(0.2 * blobs.area, 0.015 * unit**2)
-    return is_dust | (is_small & (is_pale | (in_halftone & ~has_core)))
+_DOTS = re.compile(r"[. ]+")
+_NOT_TEXT = re.compile(r"[-–—_=~.· ]{4,}|[_.,·'‘’ ]+")
 
 
-def _count_nearby(blobs: Blobs, counted: Flags, unit: float) -> np.ndarray:
-    """For each blob, how many of the counted ones lie in a square of three units around it."""
-    rows, columns = (blobs.middle / unit).astype(int), (blobs.centre / unit).astype(int)
-    grid = np.zeros((rows.max(initial=0) + 1, columns.max(initial=0) + 1), np.float32)
-    np.add.at(grid, (rows[counted], columns[counted]), 1)
-    return np.asarray(cv2.boxFilter(grid, -1, (3, 3), normalize=False))[rows, columns]
+def without_debris(lines: list[list[Reading]]) -> list[list[Reading]]:
+    """A line that is only a dot or two stays if it rests on a line of text in a clean image."""
+    specks = [line for line in lines if len(line) == 1 and max(_size(line[0])) < LARGEST_SPECK]
+    for (speck,) in specks:
+        speck.revise({".": 1 - speck.opinion.get("", 0)})
+    kept = [line for whole in lines if (line := [word for word in whole if not _is_debris(word, len(whole) == 1)])]
+    if len(specks) >= FEWEST_IN_DIRT:
+        kept = _without_scratches(kept)
+    dots = [line for line in lines if len(line) == 1 and _DOTS.fullmatch(line[0].text) and len(line[0].text) < 4]
+    if len(dots) <= MOST_STRAY_DOTS + STRAY_DOT_SHARE * len(kept):
+        kept += [line for line in dots if line[0].confidence > SURE and _rests_on_a_line(line[0], kept)]
+    return kept
 
 
-def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags:
-    """Low phrases on no line of text that are among dirt, above all text, or in line with the remains of a rule."""
-    is_low = phrases[:, 3] - phrases[:, 1] < SMALLEST_LETTER * unit
-    inset = round(0.2 * unit)
-    is_text_row = np.zeros(len(other_ink), bool)
-    for _, top, _, bottom in phrases[~is_low].tolist():
-        is_text_row[top + inset : bottom - inset] = True
-    first_text_row = is_text_row.argmax()
-    is_stray = np.zeros(len(phrases), bool)
-    reach = round(8 * unit)
-    is_dirty = np.sum((phrases[:, 2:] - phrases[:, :2]).max(axis=1) < 0.28 * unit) >= 10
-    for index in np.flatnonzero(is_low):
-        x0, y0, x1, y1 = phrases[index].tolist()
-        beside = other_ink[max(0, y0 - 2) : y1 + 2, max(0, x0 - reach) : x1 + reach]
-        is_suspect = is_dirty or y1 <= first_text_row or np.count_nonzero(beside) > 3
-        is_stray[index] = is_suspect and not is_text_row[(y0 + y1) // 2]
-    return is_stray
+def _size(word: Reading) -> tuple[float, float]:
+    x0, y0, x1, y1 = word.phrase.box
+    return (x1 - x0) / word.phrase.ink.unit, (y1 - y0) / word.phrase.ink.unit
 
 
-def is_debris(text: str, confidence: float, box: tuple[int, int, int, int], picture: Image, ink: Ink) -> bool:
-    """Whether a word that has been read is dirt, a typed rule, or a sliver that the image's edge cuts off."""
-    x0, y0, x1, y1 = box
-    height, width = (y1 - y0) / ink.unit, (x1 - x0) / ink.unit
-    is_doubtful = confidence < 0.8
+def _without_scratches(lines: list[list[Reading]]) -> list[list[Reading]]:
+    """In a dirty image, a low mark that is level with no letters would only make a row of its own."""
+    is_low = [all(_size(word)[1] < SMALLEST_LETTER for word in line) for line in lines]
+    rows = {y for line, low in zip(lines, is_low, strict=True) if not low for y in range(*line[0].phrase.box[1::2])}
+    return [line for line, low in zip(lines, is_low, strict=True) if not low or line[0].phrase.box[1] in rows]
+
+
+def _is_debris(word: Reading, is_alone: bool) -> bool:
+    (x0, y0, x1, y1), ink = word.phrase.box, word.phrase.ink
+    width, height = _size(word)
+    is_doubtful = word.confidence < SURE or not word.text
     if (y0 == 0 or y1 == ink.mask.shape[0]) and height < (0.7 if is_doubtful else 0.55):
         return True
-    if (x0 == 0 or x1 == ink.mask.shape[1]) and width < 0.4 and (is_doubtful or not text.isdigit()):
+    if (x0 == 0 or x1 == ink.mask.shape[1]) and width < 0.4 and (is_doubtful or not word.text.isdigit()):
         return True
-    if is_doubtful and len(Blobs(picture > picture.max() // 2)) > 3 + 3 * len(text) + 2 * width:
-        return True  # a patch of halftone
-    is_smudge = len(text) < 3 and picture.max() < 0.45 * ink.darkness
-    is_scratch = width < 0.27 and confidence < 0.45
-    is_dirt = confidence < 0.6 and (is_smudge or height < SMALLEST_LETTER or is_scratch)
-    return is_dirt or bool(NOT_TEXT.fullmatch(text))
+    is_pale = ink.strength[y0:y1, x0:x1].max() < PALE * ink.darkness
+    if is_pale and height > LARGEST_SPECK and (is_doubtful or not any(map(str.isalnum, word.text))):
+        return True  # a corner of a watermark
+    if not word.text:  # what is as large and as solid as a letter stays, to make its cell unsure
+        is_solid = ink.mask[y0:y1, x0:x1].mean() > 0.25
+        return not (is_alone and is_solid and min(height, width) > SMALLEST_LETTER)
+    if _NOT_TEXT.fullmatch(word.text):
+        return is_alone or len(word.text) > 1 or word.text == "."
+    return (
+        is_alone
+        and word.confidence < 0.6
+        and (height < SMALLEST_LETTER or width < 0.27)
+        and word.opinion.get("", 0) > 0.1
+    )
+
+
+def _rests_on_a_line(dots: Reading, lines: list[list[Reading]]) -> bool:
+    _, top, _, bottom = dots.phrase.box
+    slack = BASELINE_SLACK * dots.phrase.ink.unit
+    return bottom - top >= slack and any(abs(line[0].phrase.box[3] - bottom) <= slack for line in lines)

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from tablegraph.models import Model
 from tablegraph.ocr.reader import WordReader
+from tablegraph.ocr.tesseract import TesseractReader
 from tablegraph_data.errors import UsageError
 from tablegraph_data.table import Image, Table, Word
 
@@ -19,15 +20,24 @@ class Ocr(Protocol):
 
 
 def open_ocr(engine: str = "builtin", language: str | None = None, model: Model | None = None, threads: int = 1) -> Ocr:
-    """The engine of that name."""
-    if engine != "builtin" or language or model:
-        raise UsageError("only the built-in OCR is there.")
-    return WordReader(threads)
+    """The engine of that name. `language` is for Tesseract, and `model` for the built-in one."""
+    if engine == "tesseract":
+        if model:
+            raise UsageError(f"{model.path} is a model for the built-in OCR. Leave it out, or --ocr-engine.")
+        return TesseractReader(language or "eng", threads)
+    if engine != "builtin":
+        raise UsageError(f"there is no OCR engine `{engine}`. Choose `builtin` or `tesseract`.")
+    if language:
+        raise UsageError(
+            "--language is for Tesseract: add --ocr-engine tesseract. "
+            "The built-in OCR reads Latin, Greek, Cyrillic, Chinese and Japanese without it."
+        )
+    return WordReader(threads, model)
 
 
 def read_table(ocr: Ocr, image: Image, predict: Callable[[Image, list[Word]], Table]) -> Table:
     """The table that `predict` makes of the image's words."""
-    return ocr.read_table(image, predict) if isinstance(ocr, WordReader) else predict(image, ocr.read(image))
+    return predict(image, ocr.read(image))
 
 
 def is_upside_down(ocr: Ocr, image: Image) -> bool:

@@ -11,10 +11,14 @@ from tablegraph.blobs import Blobs, Flags, morph
 from tablegraph_data.table import Image
 
 WORKING_HEIGHT = 16  # pixels that a digit is scaled to, unless it is near that already
-NEAR_ENOUGH = (12, 22)
+NEAR_ENOUGH = (0.75, 1.38)
 MAX_WORKING_PIXELS = 40_000_000
 STROKE = 1.25  # units; anything thicker is a fill
 FAINTEST_INK = 36  # of 255; anything lighter is grain or shading
+SHORTEST_RULE = 45  # pixels, while the size of the text is not yet known
+DOT_CONTRAST, DITHER_DENSITY = 40, 0.025
+
+_AROUND = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.uint8)
 
 
 @dataclass
@@ -29,14 +33,15 @@ class Ink:
     scale: tuple[float, float]  # working pixels for each of the input's, along x and y
 
 
-def find_ink(image: Image) -> Ink:
-    height = text_height(image)
-    scale = 1.0 if NEAR_ENOUGH[0] <= height <= NEAR_ENOUGH[1] else WORKING_HEIGHT / height
+def find_ink(image: Image, height: float | None = None, working_height: float = WORKING_HEIGHT) -> Ink:
+    """`height` is that of a digit in the image, where it is known."""
+    height = height or text_height(image)
+    scale = 1.0 if NEAR_ENOUGH[0] <= height / working_height <= NEAR_ENOUGH[1] else working_height / height
     scale = min(scale, max(1.0, (MAX_WORKING_PIXELS / image.size) ** 0.5))
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
     working: Image = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA))
     unit = height * scale
-    strength, fill_edges = _strength(working, unit)
+    strength, fill_edges = _strength(_without_dither(working, unit) if scale <= 1 else working, unit)
     # Closing follows the brightest grain, so grainy paper shows as a veil of ink.
     veil = float(np.median(strength[::5, ::5]))
     strength = np.asarray(cv2.subtract(strength, np.array([veil])))
@@ -45,6 +50,17 @@ def find_ink(image: Image) -> Ink:
     mask &= strength > cv2.convertScaleAbs(nearby_peak, alpha=0.27)
     darkness = float(np.percentile(strength[mask][::7], 85)) if mask.any() else 255.0
     return Ink(strength, mask, fill_edges, darkness, unit, (size[0] / image.shape[1], size[1] / image.shape[0]))
+
+
+def _without_dither(image: Image, unit: float) -> Image:
+    """Where grey is printed as lone dots, the dots are smoothed into grey again."""
+    is_dot = cv2.subtract(cv2.erode(image, _AROUND), image) > DOT_CONTRAST
+    side = round(2 * unit)
+    if np.count_nonzero(is_dot) < DITHER_DENSITY * side**2:
+        return image
+    is_dense = cv2.blur(is_dot * np.uint8(255), (side, side)) > DITHER_DENSITY * 255
+    smooth = cv2.medianBlur(cv2.GaussianBlur(image, (0, 0), unit / 16), 3)
+    return np.where(morph(is_dense, cv2.MORPH_DILATE, unit, unit), smooth, image)
 
 
 def _strength(image: Image, unit: float) -> tuple[Image, Flags]:
@@ -64,6 +80,8 @@ def text_height(image: Image) -> float:
     """The height of the commonest text's digits and capitals, in pixels."""
     surroundings = cv2.blur(image, (61, 61))
     contrasts = [cv2.subtract(surroundings, image), cv2.subtract(image, surroundings)]
+    # Black rules would outweigh pale print.
+    contrasts = [cv2.subtract(contrast, morph(contrast, cv2.MORPH_OPEN, SHORTEST_RULE, 1)) for contrast in contrasts]
     # Text is what stands out far from its surroundings. Either side is left out if it hardly does.
     weights = [np.sum(contrast[::3, ::3].astype(np.float32) ** 3) for contrast in contrasts]
     contrasts = [contrast for contrast, weight in zip(contrasts, weights, strict=True) if weight >= 0.4 * max(weights)]

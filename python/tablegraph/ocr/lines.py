@@ -14,6 +14,7 @@ SMALLEST_LETTER = 0.5  # anything lower is a mark: a dot, a dash, an accent
 SURE_LETTER = 0.72  # anything lower may still be a comma, a raised figure or part of a broken letter
 DESCENDER = 0.3
 LINE_GAP = 2.0
+LARGEST_DOT = 0.42
 SHORTEST_LEADER = 4  # marks
 
 
@@ -101,7 +102,9 @@ def _leaders(blobs: Blobs, marks: Indices, letters: Indices, unit: float) -> Fla
     marks = marks[barriers[blobs.middle[marks], blobs.centre[marks]] == 0]
     half_band = np.maximum(blobs.height[marks] / 2, 0.1 * unit)
     # Typed dots stand far apart, while long dashes that do are the values of neighbouring cells.
-    reach = unit * np.select([blobs.width[marks] < 0.42 * unit, blobs.width[marks] < 0.9 * unit], [2.2, 1.3], 0.8)
+    reach = unit * np.select(
+        [blobs.width[marks] < LARGEST_DOT * unit, blobs.width[marks] < 0.9 * unit], [2.2, 1.3], 0.8
+    )
     for chain in groups(_chains(blobs, marks, reach, half_band, barriers.view(bool))):
         row = marks[chain][np.argsort(blobs.x0[marks[chain]])]
         if len(row) >= SHORTEST_LEADER and blobs.x1[row[-1]] - blobs.x0[row[0]] > unit:
@@ -109,7 +112,19 @@ def _leaders(blobs: Blobs, marks: Indices, letters: Indices, unit: float) -> Fla
             # A full stop that ends an abbreviation is out of step with the leader after it.
             is_even = np.abs(steps[1:] - np.median(steps)).max() <= 0.1 * unit
             is_leader[row[1:] if is_even and abs(steps[0] - np.median(steps)) > 0.13 * unit else row] = True
-    return is_leader
+    return is_leader | _short_leaders(blobs, marks, letters, is_leader, unit)
+
+
+def _short_leaders(blobs: Blobs, marks: Indices, letters: Indices, is_leader: Flags, unit: float) -> Flags:
+    """After a long label there is room for only a dot or two. They stand in the same columns as the other leaders'."""
+    is_short = np.zeros(len(blobs), bool)
+    is_dot = np.maximum(blobs.width, blobs.height) < LARGEST_DOT * unit
+    columns = np.bincount(blobs.centre[is_leader & is_dot], minlength=blobs.labels.shape[1])
+    if columns.any():
+        beside_letters = paint(blobs.labels.shape, blobs.boxes[letters] + np.round(unit * np.array([-1, 0, 0.3, 0.2])))
+        dots = marks[is_dot[marks] & (beside_letters[blobs.middle[marks], blobs.centre[marks]] == 0)]
+        is_short[dots] = np.convolve(columns, np.ones(5), "same")[blobs.centre[dots]] > 0
+    return is_short
 
 
 def _underlines(blobs: Blobs, marks: Indices, letters: Indices, unit: float) -> Indices:

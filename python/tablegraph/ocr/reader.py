@@ -2,82 +2,117 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
-from tablegraph.ocr.columns import settle_columns
+from tablegraph.models import Model
+from tablegraph.ocr.alphabet import IDEOGRAPH, UNREADABLE
+from tablegraph.ocr.debris import without_debris
+from tablegraph.ocr.decoding import Opinion
 from tablegraph.ocr.ink import find_ink
-from tablegraph.ocr.orientation import looks_upright, reads_better_turned, sample_phrases
-from tablegraph.ocr.recogniser import Recogniser
-from tablegraph.ocr.scripts import prefer_common_script
-from tablegraph.ocr.transcript import Transcript
-from tablegraph.ocr.words import Reading
+from tablegraph.ocr.large import LargeRecogniser
+from tablegraph.ocr.orientation import busiest_part, reads_better_turned, with_turned_text
+from tablegraph.ocr.phrases import Phrase, find_phrases
+from tablegraph.ocr.scripts import settle_scripts
+from tablegraph.ocr.settling import DOUBTFUL, is_mostly, settle
+from tablegraph.ocr.small import SmallRecogniser
+from tablegraph.ocr.words import Reading, least_sure, pooled, readings_of, split_words
 from tablegraph_data.table import Image, Table, Word
+
+OTHER_SIZE = 0.12  # of the unit; a doubtful phrase whose letters are further from it is read again at their size
+ENLARGEMENT = 1.12
+_MINUS = re.compile(r"^(\W?)–(?=[\d.,$€£]+\d|\d)")
 
 
 class WordReader:
-    """Finds and reads words in upright grey images. The recogniser is loaded when first needed."""
+    """Finds and reads words in upright grey images. Each recogniser is loaded when it is first needed.
 
-    def __init__(self, threads: int = 1) -> None:
-        self._threads = threads
+    Args:
+        threads: The CPU cores to use.
+        model: A run folder or model.onnx of `task: text`. The default is the shipped model.
+    """
+
+    def __init__(self, threads: int = 1, model: Model | str | Path | None = None) -> None:
+        self._threads, self._model = threads, model
 
     @cached_property
-    def _recogniser(self) -> Recogniser:
-        return Recogniser(self._threads)
+    def _small(self) -> SmallRecogniser:
+        return SmallRecogniser(self._model, self._threads)
+
+    @cached_property
+    def _large(self) -> LargeRecogniser:
+        return LargeRecogniser(self._threads)
 
     def read(self, image: Image) -> list[Word]:
-        """Single words with tight ink boxes, text and confidence, in no particular order."""
-        return Transcript(find_ink(image), self._recogniser).words()
+        """Single words with tight ink boxes, text and confidence, in no particular order.
+
+        Ink that says nothing legible is a word with no text, and a word in an unknown script is U+FFFD.
+        """
+        ink = find_ink(image)
+        lines = self._first_opinions(image, find_phrases(ink))
+        lines, turned = with_turned_text(image, lines, self._read_at_size)
+        return self._finished(lines) + turned
 
     def read_table(self, image: Image, predict: Callable[[Image, list[Word]], Table]) -> Table:
-        """The table that `predict` makes of the words, once its first answer has been used to correct them."""
-        transcript = Transcript(find_ink(image), self._recogniser)
-        first_words = transcript.words()
-        table = predict(image, first_words)
-        cells = _readings_by_cell(table, transcript)
-        for readings in cells.values():
-            for reading in readings:
-                transcript.look_again(reading)
-        if min(table.shape) >= 3:
-            for line in _rows_and_columns(table, cells):
-                transcript.drop_if_dirt(line)
-        transcript.accept_dots([cell.box for index, cell in enumerate(table.cells) if cell.box and index not in cells])
-        columns = defaultdict(list)
-        for index, readings in cells.items():
-            cell = table.cells[index]
-            # A heading is no member of the column below it, and is judged alone.
-            columns[(cell.col, cell.colspan, index if cell.header else None)].append(readings)
-        prefer_common_script(transcript.readings)
-        settle_columns(list(columns.values()))
-        words = transcript.words()
-        return predict(image, words) if _differ(first_words, words) else table
+        """The table that `predict` makes of the image's words."""
+        return predict(image, self.read(image))
 
     def is_upside_down(self, image: Image) -> bool:
         """True only if a sample of the text reads clearly better when turned."""
-        phrases = sample_phrases(image)
-        return not looks_upright(phrases) and reads_better_turned(phrases, self._recogniser)
+        return reads_better_turned(busiest_part(image), self._skim)
+
+    def _read_at_size(self, image: Image, unit: float) -> list[Word]:
+        return self._finished(self._first_opinions(image, find_phrases(find_ink(image, unit))))
+
+    def _skim(self, image: Image, phrases: list[Phrase]) -> list[Reading]:
+        """With no second opinions, but for Chinese and Japanese."""
+        readings = [reading for line in self._first_opinions(image, phrases) for reading in line]
+        for reading in readings:
+            if is_mostly(reading, IDEOGRAPH):
+                reading.revise(self._read_large(reading.phrase))
+        return readings
+
+    def _read_large(self, phrase: Phrase) -> Opinion:
+        return self._large.read(phrase)
+
+    def _first_opinions(self, image: Image, phrases: list[Phrase]) -> list[list[Reading]]:
+        lines = self._read_small(image, phrases)
+        doubtful = [
+            index for index, line in enumerate(lines) if least_sure(line) < DOUBTFUL and len(phrases[index].glyphs) > 1
+        ]
+        resized = [_at_another_size(phrases[index]) for index in doubtful]
+        for index, line in zip(doubtful, self._read_small(image, resized), strict=True):
+            lines[index] = pooled(lines[index], line)
+        return lines
+
+    def _read_small(self, image: Image, phrases: list[Phrase]) -> list[list[Reading]]:
+        if not phrases:
+            return []
+        frames = self._small.read(image, [(phrase.input_box, phrase.input_unit) for phrase in phrases])
+        return list(map(readings_of, phrases, frames))
+
+    def _finished(self, lines: list[list[Reading]]) -> list[Word]:
+        lines = without_debris(lines)
+        settle([reading for line in lines for reading in line], self._read_large)
+        parts = [[(text, ink, reading) for reading in line for text, ink in split_words(reading)] for line in lines]
+        texts = settle_scripts([[text for text, _, _ in line] for line in parts])
+        return [
+            _word(text, ink, reading.confidence)
+            for line, own_texts in zip(parts, texts, strict=True)
+            for (_, ink, reading), text in zip(line, own_texts, strict=True)
+        ]
 
 
-def _differ(first: list[Word], second: list[Word]) -> bool:
-    return len(first) != len(second) or any(
-        before.text != after.text or abs(before.confidence - after.confidence) > 0.05
-        for before, after in zip(first, second, strict=True)
-    )
+def _at_another_size(phrase: Phrase) -> Phrase:
+    """At that of its own letters if it is not the image's, or else a little enlarged."""
+    is_unlike = abs(phrase.own_unit / phrase.unit - 1) > OTHER_SIZE
+    return replace(phrase, unit=phrase.own_unit if is_unlike else phrase.unit / ENLARGEMENT)
 
 
-def _rows_and_columns(table: Table, cells: dict[int, list[Reading]]) -> list[list[Reading]]:
-    lines: dict[tuple[str, int], list[Reading]] = defaultdict(list)
-    for index, readings in cells.items():
-        lines["row", table.cells[index].row] += readings
-        lines["column", table.cells[index].col] += readings
-    return list(lines.values())
-
-
-def _readings_by_cell(table: Table, transcript: Transcript) -> dict[int, list[Reading]]:
-    by_box = {transcript.box_of(reading.phrase): reading for reading in transcript.readings}
-    cells = defaultdict(list)
-    for word in table.words:
-        if word.cell is not None and word.box in by_box:
-            cells[word.cell].append(by_box[word.box])
-    return cells
+def _word(text: str, ink: Phrase, confidence: float) -> Word:
+    if UNREADABLE in text or IDEOGRAPH in text:
+        return Word(text.replace(IDEOGRAPH, UNREADABLE), ink.input_box, confidence=0.0)
+    return Word(_MINUS.sub(r"\1-", text).replace("●", "•"), ink.input_box, confidence=confidence if text else 0.0)

@@ -8,6 +8,9 @@ import numpy as np
 from tablegraph.blobs import Blobs, Flags, morph
 from tablegraph.ocr.ink import Ink
 
+LARGE_LETTER = 1.35  # units; higher than a line of ordinary type
+X_HEIGHT = 0.65  # of an l
+
 
 def find_rules(ink: Ink) -> tuple[Flags, Flags]:
     """The pixels of horizontal rules and of vertical rules."""
@@ -21,7 +24,9 @@ def find_rules(ink: Ink) -> tuple[Flags, Flags]:
     joins_rule = upright.overlap(beside_level) > 0
     is_bare = _contact(upright, ink.mask & ~horizontal, 5, 1) < 0.15 * upright.height
     is_thin = upright.area < 0.27 * unit * upright.height
-    is_rule = (upright.height > 4 * unit) | (is_bare & (joins_rule | (is_thin & (upright.height > 1.7 * unit))))
+    is_rule = (upright.height > 4 * unit) | (is_bare & joins_rule)
+    for index in np.flatnonzero(~is_rule & is_bare & is_thin & (upright.height > 1.7 * unit)).tolist():
+        is_rule[index] = not _is_among_large_letters(upright, index, ink)
     vertical = upright.mask(is_rule)
     if ink.fill_edges.any():
         # Kept apart, as a dash beside a horizontal rule passes for a piece of it.
@@ -29,6 +34,16 @@ def find_rules(ink: Ink) -> tuple[Flags, Flags]:
         horizontal |= level_edges
         vertical |= ink.fill_edges & ~level_edges
     return horizontal, vertical
+
+
+def _is_among_large_letters(strokes: Blobs, index: int, ink: Ink) -> bool:
+    """An l in a heading is as long as a short rule, but what stands beside it is nearly as high."""
+    rows, columns = strokes.window(index)
+    reach = strokes.height[index] // 2
+    before = ink.mask[rows, max(0, columns.start - reach) : max(0, columns.start - 1)]
+    after = ink.mask[rows, columns.stop + 1 : columns.stop + reach]
+    inked_rows = np.count_nonzero(before.any(axis=1) | after.any(axis=1))
+    return bool(inked_rows > max(LARGE_LETTER * ink.unit, X_HEIGHT * strokes.height[index]))
 
 
 def _contact(strokes: Blobs, mask: Flags, width: int, height: int) -> np.ndarray:

@@ -1,52 +1,86 @@
-"""Keeps stray ideographs and accents out of text that has none elsewhere. The recogniser knows 18,000 characters."""
+"""Settles whether letters such as A, B and o are Latin, Cyrillic or Greek, which their shapes cannot tell."""
 
 from __future__ import annotations
 
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
 
-from tablegraph.ocr.recogniser import Character
-from tablegraph.ocr.words import Reading
+from tablegraph.ocr.alphabet import CYRILLIC_LOOKALIKES, GREEK_LOOKALIKES, UNREADABLE
+from tablegraph_data.table import Word
 
-SIGN_LOOKALIKES = {"十": "+", "一": "—", "口": "□"}
-LATIN_ODDS = 1000
-PLAIN_LETTER_ODDS = 8
+UNREAD_SHARE = 0.15  # of the words; fewer may be logos and signatures
+FEWEST_UNREAD = 3
+
+# For each script, the bases that it can write, and how.
+_SPELLINGS = {
+    "LATIN": {},
+    "CYRILLIC": {base: letter for letter, base in CYRILLIC_LOOKALIKES.items()} | {"Y": "У"},
+    "GREEK": {base: letter for letter, base in GREEK_LOOKALIKES.items()} | {"v": "ν", "u": "υ"},
+}
+_RARE_IN_CYRILLIC = set("IJSYjs")  # so IT stays Latin in a Russian table
 
 
-def prefer_common_script(words: list[Reading]) -> None:
-    """Updates the words in place."""
-    unusual = [word for word in words if not word.text.isascii()]
-    has_ideographs = any(sum(map(_is_ideograph, word.text)) > 1 for word in unusual)
-    has_accents = any(
-        character.confidence > 0.95 and _without_accent(character.text) != character.text
-        for word in unusual
-        for character in word.characters
+def settle_scripts(lines: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The words of each line, each in the script that its own letters allow, or else its line's or the image's."""
+    if all(word.isascii() for line in lines for word in line):
+        return [list(line) for line in lines]
+    overall = _votes(word for line in lines for word in line)
+    return [[_spelt(word, _votes(line), overall) for word in line] for line in lines]
+
+
+def unread_script(words: Sequence[Word]) -> str | None:
+    """A message for the user, if many of the words are in a script that the built-in OCR cannot read."""
+    unread = sum(UNREADABLE in word.text for word in words)
+    if unread < max(FEWEST_UNREAD, UNREAD_SHARE * len(words)):
+        return None
+    return (
+        f"{unread} words are in a script that the built-in OCR cannot read, and are written as {UNREADABLE}. "
+        "Install Tesseract with that language and add, for example, `--ocr-engine tesseract --language ara`; "
+        "or give words from another OCR with `--words`."
     )
-    for word in unusual:
-        if not has_ideographs:
-            word.characters = [_western(character) for character in word.characters]
-        if not has_accents:
-            word.characters = [_unaccented(character) for character in word.characters]
 
 
-def _is_ideograph(letter: str) -> bool:
-    return unicodedata.east_asian_width(letter) == "W" and letter.isalpha()
+@cache
+def _scripts_of(character: str) -> frozenset[str]:
+    """Those that could have been meant."""
+    if not character.isalpha() or unicodedata.category(character) == "Lm":
+        return frozenset(_SPELLINGS)
+    own = unicodedata.name(character).partition(" ")[0]
+    return frozenset(script for script in _SPELLINGS if script == own or _in_script(character, script) != character)
 
 
-def _without_accent(letter: str) -> str:
-    return unicodedata.normalize("NFD", letter)[0]
+def _in_script(character: str, script: str) -> str:
+    base, *accents = unicodedata.normalize("NFD", character)
+    spelt = unicodedata.normalize("NFC", "".join([_SPELLINGS[script].get(base, base), *accents]))
+    return spelt if len(spelt) == 1 else character
 
 
-def _unaccented(character: Character) -> Character:
-    plain = _without_accent(character.text)
-    return character if plain == character.text else character.favouring(plain, PLAIN_LETTER_ODDS)
+def possible_scripts(word: str) -> frozenset[str]:
+    """Those in which every letter of the word can be written."""
+    return frozenset(_SPELLINGS).intersection(*map(_scripts_of, word))
 
 
-def _western(character: Character) -> Character:
-    if unicodedata.east_asian_width(character.text) == "F":
-        return character.as_text(unicodedata.normalize("NFKC", character.text))
-    if character.text in SIGN_LOOKALIKES:
-        return character.as_text(SIGN_LOOKALIKES[character.text])
-    others = [text for text in character.candidates if not _is_ideograph(text)]
-    if _is_ideograph(character.text) and others:
-        return character.favouring(max(others, key=character.candidates.__getitem__), LATIN_ODDS)
-    return character
+def sole_script(word: str) -> str | None:
+    """The only script that the word can be in, if any. A Greek letter or two is more likely a symbol."""
+    scripts = possible_scripts(word)
+    return min(scripts) if len(scripts) == 1 and sum(map(str.isalpha, word)) > 2 else None
+
+
+def _votes(words: Iterable[str]) -> Counter[str]:
+    return Counter(filter(None, map(sole_script, words)))
+
+
+def _spelt(word: str, on_line: Counter[str], overall: Counter[str]) -> str:
+    if "-" in word:
+        return "-".join(_spelt(part, on_line, overall) for part in word.split("-"))
+    scripts = [script for script in _SPELLINGS if script in possible_scripts(word)]
+    if not scripts:
+        return word
+    if "LATIN" in scripts and _RARE_IN_CYRILLIC.intersection(word) and overall["CYRILLIC"]:
+        return word
+    script = max(scripts, key=lambda script: (on_line[script], overall[script]))
+    if script == "GREEK" and not overall[script]:
+        return word  # a symbol among Latin letters, as in ΔT
+    return "".join(_in_script(character, script) for character in word)

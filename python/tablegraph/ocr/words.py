@@ -1,97 +1,101 @@
-"""Splits a phrase that has been read into words, at the recogniser's spaces and at the gaps in the ink."""
+"""Splits a phrase into words, at the recogniser's spaces and the gaps in the ink that go with them."""
 
 from __future__ import annotations
 
-from bisect import bisect
+import math
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
+from tablegraph.ocr.alphabet import BLANK, SPACE
+from tablegraph.ocr.crops import FRAMES_A_UNIT, MARGIN
+from tablegraph.ocr.decoding import FAINTEST, Opinion, decode
+from tablegraph.ocr.opinions import verdict
 from tablegraph.ocr.phrases import Phrase
-from tablegraph.ocr.recogniser import Character
+from tablegraph.ocr.small import Frames
 
-# The narrowest gap, in units, that parts words: by whether the recogniser saw a space, saw none, or did not look.
-NARROWEST_SPACE = {True: 0.0, None: 0.29, False: 0.42}
-FIGURES = set("0123456789.,")
+SURE_SPACE = 0.9  # probability; a less likely one stays among the doubts of the text around it
+SPACE_REACH = 0.5  # units from where the recogniser puts a space to the gap that it means
 
 
 @dataclass(eq=False)
 class Reading:
-    """Some ink, and what it says."""
+    """The ink between two sure spaces, and what it may say."""
 
     phrase: Phrase
-    characters: list[Character]
+    opinion: Opinion
 
-    @property
-    def text(self) -> str:
-        return "".join(character.text for character in self.characters)
+    def __post_init__(self) -> None:
+        self.revise(self.opinion)
 
-    @property
-    def confidence(self) -> float:
-        return min(character.confidence for character in self.characters)
-
-
-def typewriter_pitch(phrases: list[Phrase], unit: float) -> float:
-    """The distance from one letter to the next if narrow letters take as much room as wide ones, or else 0."""
-    steps, widths = [np.empty(0)], [np.empty(0)]
-    for phrase in phrases:
-        width = phrase.glyphs[:, 2] - phrase.glyphs[:, 0]
-        close = (phrase.gaps < 0.7 * unit) & (np.maximum(width[1:], width[:-1]) > 0.45 * unit)
-        steps.append(np.diff(phrase.glyphs[:, 0] + width / 2)[close])
-        widths.append(np.minimum(width[1:], width[:-1])[close])
-    step, narrower = np.concatenate(steps), np.concatenate(widths)
-    if len(step) < 8:
-        return 0.0
-    pitch = float(np.median(step))
-    beside_narrow = step[narrower < 0.4 * pitch]
-    judged = beside_narrow if len(beside_narrow) >= 4 else step
-    is_even = np.mean(np.abs(judged / pitch - 1) < 0.13) > (0.55 if judged is beside_narrow else 0.9)
-    return pitch if is_even and pitch > 0.62 * unit else 0.0
+    def revise(self, opinion: Opinion) -> None:
+        """Sets the opinion, and with it the text and the confidence."""
+        self.opinion = opinion
+        self.text, self.confidence = verdict(opinion)
 
 
-def split_at_sure_spaces(phrase: Phrase, pitch: float) -> list[Phrase]:
-    """Pieces that are each one word or more, as far as can be told before reading."""
-    is_narrow = phrase.glyphs[:, 2] - phrase.glyphs[:, 0] < 0.5 * phrase.unit
-    is_point = phrase.glyphs[:, 3] - phrase.glyphs[:, 1] < 0.3 * phrase.unit
-    slack = 0.1 * is_narrow + 0.15 * is_point
-    needed = 0.8 * pitch or phrase.unit * (0.3 + slack[1:] + slack[:-1])
-    return _split(phrase, phrase.gap_middles[(phrase.gaps >= needed) & phrase.is_gap_clear].tolist())
-
-
-def split_words(reading: Reading, pitch: float) -> list[Reading]:
-    phrase, characters = reading.phrase, reading.characters
-    gaps, middles = phrase.gaps.tolist(), phrase.gap_middles.tolist()
-    left, _, right, _ = phrase.box
+def readings_of(phrase: Phrase, frames: Frames) -> list[Reading]:
+    if phrase.follows_dot:
+        frames = _without_leading_point(frames)
     starts, cuts = [0], []
-    for index, (before, after) in enumerate(pairwise(characters), 1):
-        between = slice(bisect(middles, before.x), bisect(middles, after.x))
-        gap, cut = max(zip(gaps[between], middles[between], strict=True), default=(0, (before.x + after.x) / 2))
-        if left + 1 < cut < right - 1 and gap >= _narrowest_space(before, after, phrase.unit, pitch):
-            starts.append(index)
-            cuts.append(cut)
-    parts = zip(_split(phrase, cuts), pairwise([*starts, len(characters)]), strict=True)
-    return [Reading(part, characters[start:stop]) for part, (start, stop) in parts if len(part.glyphs)]
+    spaces = [index for index, options in enumerate(frames.options) if options[0][0] == SPACE]
+    for _, run in groupby(enumerate(spaces), key=lambda pair: pair[1] - pair[0]):
+        indices = [index for _, index in run]
+        if 1 - np.prod([1 - frames.options[index][0][2] for index in indices]) > SURE_SPACE:
+            starts.append(indices[0])
+            cuts.append(float(frames.places[indices].mean()) * phrase.ink.scale[0])
+    parts = zip(split(phrase, cuts), pairwise([*starts, len(frames.options)]), strict=True)
+    return [Reading(part, decode(frames.options[start:stop])) for part, (start, stop) in parts]
 
 
-def _narrowest_space(before: Character, after: Character, unit: float, pitch: float) -> float:
-    pair = before.text + after.text
-    if pitch:
-        return pitch * (0.85 if not after.after_space else 0.6 if FIGURES.issuperset(pair) else 0.3)
-    if not pair.isascii() and after.after_space is False:
-        return 0.8 * unit  # ideographs and their punctuation stand loosely
-    # Figures all take the same room, so the narrow ones leave gaps inside a number.
-    slack = 0.12 * pair.count("1") + 0.06 * FIGURES.issuperset(pair)
-    slack += 0.2 * (
-        after.text in ",;)"
-        or (after.text == "." and before.text.isalpha())
-        or ("." in pair and FIGURES.issuperset(pair) and not after.after_space)
-    )
-    return unit * (NARROWEST_SPACE[after.after_space] + slack)
+def _without_leading_point(frames: Frames) -> Frames:
+    """A point in the margin, before the phrase's own ink, counts as nothing."""
+    margin = math.ceil(MARGIN * FRAMES_A_UNIT) + 1
+    cleared = [
+        [(BLANK, "", chance) if text in ".," else (number, text, chance) for number, text, chance in options]
+        for options in frames.options[:margin]
+    ]
+    return frames._replace(options=cleared + frames.options[margin:])
 
 
-def _split(phrase: Phrase, cuts: list[float]) -> list[Phrase]:
-    if not cuts:
+def least_sure(line: list[Reading]) -> float:
+    return min(reading.confidence if reading.text else 0 for reading in line)
+
+
+def pooled(first: list[Reading], second: list[Reading]) -> list[Reading]:
+    """Two readings of a line as one, in which the surer counts for more. If their words differ, the surer alone."""
+    if [reading.phrase.box for reading in first] != [reading.phrase.box for reading in second]:
+        return max(first, second, key=least_sure)
+    line = []
+    for pair in zip(first, second, strict=True):
+        weights = [reading.confidence**2 + FAINTEST for reading in pair]
+        opinion: Opinion = defaultdict(float)
+        for reading, weight in zip(pair, weights, strict=True):
+            for text, probability in reading.opinion.items():
+                opinion[text] += probability * weight / sum(weights)
+        line.append(Reading(max(pair, key=lambda reading: reading.confidence).phrase, dict(opinion)))
+    return line
+
+
+def split_words(reading: Reading) -> list[tuple[str, Phrase]]:
+    """Each word with its ink, where the text has come out with spaces after all."""
+    words, (left, _, right, _) = reading.text.split(" "), reading.phrase.box
+    places = [index + 0.5 for index, character in enumerate(reading.text) if character == " "]
+    cuts = [left + (right - left) * place / len(reading.text) for place in places]
+    return list(zip(words, split(reading.phrase, cuts), strict=True))
+
+
+def split(phrase: Phrase, places: list[float]) -> list[Phrase]:
+    """One part more than there are places. Each cut moves to the widest gap nearby."""
+    if not places:
         return [phrase]
     left, _, right, _ = phrase.box
-    return [phrase.between(start, stop) for start, stop in pairwise([left, *map(round, cuts), right])]
+    gaps = list(zip(phrase.glyphs[:-1, 2].tolist(), phrase.glyphs[1:, 0].tolist(), strict=True))
+    reach, cuts = SPACE_REACH * phrase.unit, [left]
+    for place in places:
+        near = [gap for gap in gaps if gap[0] - reach < place < gap[1] + reach and gap[0] > cuts[-1]]
+        start, stop = max(near, key=lambda gap: gap[1] - gap[0] - abs(sum(gap) / 2 - place) / 4, default=(place, place))
+        cuts.append(min(max(round((start + stop) / 2), cuts[-1]), right))
+    return [phrase.between(start, stop) for start, stop in pairwise([*cuts, right])]

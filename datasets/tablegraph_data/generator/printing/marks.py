@@ -65,7 +65,7 @@ def _marked_box(dice: Dice, height: int) -> Image:
 
 DRAWN_MARKS: dict[str, Callable[[Dice, int], Image]] = {
     "✓": lambda dice, height: _bare_or_on_disc(dice, height, _tick, disc=0.25),
-    "✗": lambda dice, height: _bare_or_on_disc(dice, height, _cross, disc=0.6),  # bare, it is nearly an X
+    "✗": lambda dice, height: _bare_or_on_disc(dice, height, _cross, disc=0.35),  # bare, it is nearly an X
     "☑": _marked_box,
     "☐": lambda dice, height: _reduced(dice, _frame(dice), height),
 }

@@ -27,9 +27,10 @@ _LONGEST_LINE = 22
 _LONGEST_TEXT = 28  # characters
 _SCREEN_SHARE = 0.17
 _SCREEN_HEIGHTS = (7, 8, 8, 9, 9, 10, 10, 11, 12, 14)
-_KINDS = {"english": 76.0, "language": 20.0, "ideographic": 1.5, "unread": 1.7, "upside down": 0.8}
+_KINDS = {"english": 72.0, "language": 22.0, "ideographic": 2.7, "unread": 2.5, "upside down": 0.8}
 # Typefaces like these set most documents.
 _COMMON = re.compile("Arimo|STIX|Liberation|Nimbus|Carlito|Arial|Times|Helvetica|Calibri", re.IGNORECASE)
+_FAINT_START = re.compile(r"[-−–—.][\d%]")
 _COMMON_WEIGHT, _ITALIC_WEIGHT = 2.0, 0.7
 
 
@@ -110,7 +111,7 @@ def _texts(dice: Dice, writers: dict[wording.Writer, float], figures: float) -> 
     others: dict[wording.Writer, float] = {
         wording.figure: figures,
         wording.code: figures / 3,
-        wording.sign: figures / 4,
+        wording.sign: figures / 3,
     }
     for writer in iter(partial(dice.weighted, writers | others), None):
         text = writer(dice)
@@ -190,7 +191,12 @@ class _Setter:
             kept.append(word)
             places += pasted
             x += self._space + self._tracking
-        return Word(" ".join(kept), self._paste(places)) if kept else None
+        if not kept:
+            return None
+        x0, y0, x1, y1 = self._paste(places)
+        if _FAINT_START.match(kept[0]) and self._dice.chance(0.3):  # missed when the ink was found, but still in sight
+            x0 = places[1][1]
+        return Word(" ".join(kept), (x0, y0, x1, y1))
 
     def _paste(self, places: list[tuple[Image, int, int]]) -> Box:
         canvas, rights, bottoms = self.coverage, [], []

@@ -46,7 +46,7 @@ _SCRIPT_FONTS = (
     "fontpkg_noto_sans_thai/files/NotoSansThai",
 )
 _DEFAULT_WEIGHT = 400
-_OTHER_FORMS = {"✓": "✓✔", "✗": "✗✘✖", "☑": "☑☒", "☐": "☐□", "•": "••∙", "■": "■▪", "*": "***∗"}
+_OTHER_FORMS = {"✓": "✓✔", "✗": "✗✗✗✘✖", "☑": "☑☒", "☐": "☐□", "•": "••∙", "■": "■▪", "*": "***∗"}
 
 
 class Font(NamedTuple):
@@ -125,7 +125,7 @@ class Face(dict[str, Glyph]):
 
     def __missing__(self, character: str) -> Glyph:
         dice = Dice(self._seed + character)
-        if character in DRAWN_MARKS and dice.chance(0.5):
+        if character in DRAWN_MARKS and dice.chance(0.4):
             coverage = DRAWN_MARKS[character](dice, self.height)
             glyph = Glyph(coverage, 1, -(len(coverage) + self.height) // 2, coverage.shape[1] + 2)
         else:

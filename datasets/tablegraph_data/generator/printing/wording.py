@@ -27,7 +27,7 @@ LANGUAGES = {
     "nl_NL": Language(1, "éëï"),
     "sv_SE": Language(1, "åäö"),
     "da_DK": Language(1, "åæø"),
-    "is_IS": Language(1.5, "áðéíóúýþæö"),
+    "is_IS": Language(2.5, "áðéíóúýþæö"),
     "pl_PL": Language(3, "ąćęłńóśźż"),
     "cs_CZ": Language(2.5, "áčďéěíňóřšťúůýž"),
     "sk_SK": Language(0.5, "äľĺŕô"),
@@ -36,8 +36,8 @@ LANGUAGES = {
     "hr_HR": Language(1, "čćđšž"),
     "lt_LT": Language(1, "ąčęėįšųūž"),
     "lv_LV": Language(1, "āčēģīķļņšūž"),
-    "tr_TR": Language(3, "çğıİöşü"),
-    "vi_VN": Language(8, "đàáảãạăằắẳẵặâầấẩẫậèéẻẽẹêềếểễệìíỉĩịòóỏõọôồốổỗộơờớởỡợùúủũụưừứửữựỳýỷỹỵ"),
+    "tr_TR": Language(4, "çğıİöşü"),
+    "vi_VN": Language(12, "đàáảãạăằắẳẵặâầấẩẫậèéẻẽẹêềếểễệìíỉĩịòóỏõọôồốổỗộơờớởỡợùúủũụưừứửữựỳýỷỹỵ"),
     "ru_RU": Language(12, "абвгдеёжзийклмнопрстуфхцчшщъыьэюя"),
     "uk_UA": Language(3, "абвгґдеєжзиіїйклмнопрстуфхцчшщьюяўђјљњћџ"),
     "el_GR": Language(6, "αβγδεζηθικλμνξοπρσςτυφχψωάέήίόύώϊ"),
@@ -47,7 +47,13 @@ IDEOGRAPHIC = {"ja_JP": "あ", "zh_CN": "中"}
 UNREAD = {"ar_AA": "ع", "he_IL": "ש", "ko_KR": "한", "hi_IN": "क", "th_TH": "ก", "hy_AM": "Ա", "ka_GE": "ა"}
 
 _CURRENCIES = "$$$$$$$$€€€€££££¥¥₹₹₩₽₺₫₪₱₦₴฿¢"
-_LONE_SIGNS = (*"———–––---−✓✓✓✓✗✗✗☑☑☑☐☐☐•••●○■▲▼►◆★↑↓→←↔$$$$€£%%*+++xxXX×=:/?#&<>±†‡§~√", "**", "***", "..", "...")
+_LONE_SIGNS = (
+    *"———–––---−✓✓✓✓✓✗✗✗✗✗✗✗☑☑☑☑☐☐☐•••●○■▲▼►◆★↑↓→←↔$$$$€£%%*+++xxxxxXXXX×o=:/?#&<>±†‡§~√",
+    "**",
+    "***",
+    "..",
+    "...",
+)
 _LONE_SIGNS += (
     "…",
     "--",
@@ -56,6 +62,9 @@ _LONE_SIGNS += (
     "+++",
     "+/-",
     "N/A",
+    "(X)",
+    "(x)",
+    "(*)",
     "—%",
     "— %",
     "$ —",
@@ -111,7 +120,24 @@ _FIGURE_FORMS += (
 )
 _FIGURE_FORMS += ("[{}, {}]", "({}, {})", "{} to {}", "{}/{}", "<{}", "< {}", ">{}", "≥{}", "≤ {}", "+{}", "{} - {}")
 _FIGURE_FORMS += ("{} {}", "n = {}", "{}-", "{}; {}", "~{}", "{})", "({}")
-_CODE_FORMS = ("A99", "A9", "AA99", "AAA", "AAAA", "AA-999", "A9A 9A9", "AAA9", "99A", "AAaa9", "aa9999", "A.9.9", "Aa")
+_CODE_FORMS = (
+    "A99",
+    "C99",
+    "C9",
+    "C999",
+    "A9",
+    "AA99",
+    "AAA",
+    "AAAA",
+    "AA-999",
+    "A9A 9A9",
+    "AAA9",
+    "99A",
+    "AAaa9",
+    "aa9999",
+    "A.9.9",
+    "Aa",
+)
 _CODE_FORMS += (
     "??????",
     "????-????",
@@ -141,6 +167,9 @@ _CODE_FORMS += (
     "9.99E-09",
     "9.9e+99",
     "A99",
+    "C99",
+    "C9",
+    "C999",
     "A999",
     "9",
     "9",
@@ -155,6 +184,7 @@ _CODE_FORMS += (
 _CODE_LETTERS = {
     "A": string.ascii_uppercase + "OISB",
     "a": string.ascii_lowercase,
+    "C": "IIOOSBZGDQl",  # like digits
     "9": string.digits,
     "?": string.ascii_uppercase + 2 * string.digits,
 }
@@ -199,12 +229,9 @@ def figure(dice: Dice) -> str:
 def footnote(dice: Dice) -> str:
     if dice.chance(0.3):
         return dice.pick(("*", "*", "**", "***", "†", "‡", "§", "®", "™", " *", "#"))
-    mark = dice.pick(
-        (str(dice.between(0, 9)),) * 4 + (str(dice.between(10, 40)), dice.pick("aaabbbccddeefg"), "ab", "+")
-    )
-    return dice.pick(("", "", "", " ")) + dice.pick(("{}", "{}", "{}", "({})", "({})", "({})", "{})")).format(
-        mark
-    ).translate(_RAISED)
+    mark = dice.pick((*"0111222333445566789aaabbbcccddeefg+", "ab", *map(str, dice.sample(range(10, 40), 2))))
+    form = dice.pick(("", "", "", " ")) + dice.pick(("{}", "{}", "{}", "{}", "({})", "({})", "({})", "{})"))
+    return form.format(mark).translate(_RAISED)
 
 
 def code(dice: Dice) -> str:
@@ -231,10 +258,10 @@ def sign(dice: Dice) -> str:
 def words(dice: Dice, locale: str) -> str:
     """A few words of a language. Some are made up, so that its rare letters are seen too."""
     chosen = [dice.pick(vocabulary(locale)) for _ in range(dice.pick((1, 1, 2, 2, 3)))]
-    if locale in LANGUAGES and dice.chance(0.25):
+    if locale in LANGUAGES and dice.chance(0.4):
         letters = LANGUAGES[locale].letters
         chosen[0] = "".join(dice.pick(letters) if dice.chance(0.4) else letter for letter in chosen[0])
-    return dice.pick((str, str, str, str.capitalize, str.title, str.lower, str.upper))(" ".join(chosen))
+    return dice.pick((str, str, str, str.capitalize, str.title, str.title, str.lower, str.upper))(" ".join(chosen))
 
 
 def decorated(dice: Dice, text: str) -> str:

@@ -30,7 +30,7 @@ def labelled_lines(example: Example) -> Sheet:
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     lines: list[Word] = []
     for phrase in find_phrases(ink):
-        x0, y0, x1, y1 = (np.array(phrase.box) / np.tile(ink.scale, 2)).tolist()
+        x0, y0, x1, y1 = phrase.input_box
         is_level = (boxes[:, 1] < (y0 + y1) / 2) & ((y0 + y1) / 2 < boxes[:, 3])
         inside = np.flatnonzero(is_level & (x0 < centres[:, 0]) & (centres[:, 0] < x1))
         own = [words[index] for index in inside[np.argsort(boxes[inside, 0])]]

@@ -11,12 +11,15 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from tablegraph.ocr import WordReader
-from tablegraph.ocr.recogniser import Recogniser
+from tablegraph.ocr.large import LargeRecogniser
+from tablegraph.ocr.scripts import unread_script
 from tablegraph_data.table import Cell, Table
 
 FONTS = {
     "sans": ("fontpkg-arimo", "fontpkg_arimo/files/Arimo[wght].ttf"),
     "mono": ("fontpkg-ibm-plex-mono", "fontpkg_ibm_plex_mono/files/IBMPlexMono-Regular.ttf"),
+    "wide": ("matplotlib", "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"),
+    "japanese": ("japanize-matplotlib", "japanize_matplotlib/fonts/ipaexg.ttf"),
 }
 ROWS = [["Region", "Units", "Share"], ["North Sea", "1,204", "11.5%"], ["Other", "7", "—"], ["Total", "1", "-"]]
 READER = WordReader()
@@ -157,11 +160,77 @@ def test_asterisks_are_no_letters(size):
     assert Sheet(rows, size).read() == rows
 
 
-def test_an_underscore_that_the_recogniser_overlooks_is_kept(monkeypatch):
-    read = Recogniser.read
-    monkeypatch.setattr(Recogniser, "read", lambda *given: [found for found in read(*given) if found.text != "_"])
-    rows = [["Field", "Kind"], ["user_name", "Wide WM"]]
-    assert Sheet(rows, size=28).read() == rows
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Field", "Kind"], ["user_name", "Wide WM"]],
+        [["Trần Văn", "₹1,250"], ["Gdańsk", "₺75"], ["Şişli", "€3,40"], ["Příbram", "£12"]],
+        [["Товар", "Масса"], ["Сахар", "12,5"], ["Хлеб", "0,75"]],
+        [["Περιοχή", "Σύνολο"], ["Αθήνα", "412"], ["Κρήτη", "96"]],
+        [["Part", "Count"], ["512", "3"], ["O27", "4"], ["308", "5"], ["S14", "6"], ["B61", "7"]],
+        [["Gas", "Load"], ["CO₂", "310⁴"], ["Dust", "27²"], ["Area", "54 m²"]],
+        [["Plan", "Has", "Done"], ["Small", "✓", "☐"], ["Large", "✗", "☑"]],
+    ],
+    ids=["underscore", "accents", "cyrillic", "greek", "codes", "raised", "ticks"],
+)
+def test_other_letters_and_signs(rows):
+    assert Sheet(rows, size=26, font="wide", ruled=True).read() == rows
+
+
+def test_japanese_goes_to_the_large_recogniser():
+    rows = [["項目", "金額"], ["現金", "1,204"], ["営業利益", "315"]]
+    assert Sheet(rows, size=26, font="japanese").read() == rows
+
+
+def test_an_unknown_script_is_no_gibberish_and_gets_a_message():
+    words = READER.read(Sheet([["שלום", "מחיר"], ["תפוחים", "125"], ["עגבניות", "340"]], size=26, font="wide").image)
+    assert sorted(word.text for word in words) == ["125", "340", *"\ufffd" * 4]
+    assert all((word.confidence == 0) == (word.text == "\ufffd") for word in words)
+    assert "--ocr-engine tesseract" in unread_script(words)
+    assert unread_script(READER.read(Sheet(ROWS).image)) is None
+
+
+def test_marks_alone_in_an_image_are_read():
+    image = Sheet([["", "✓"], ["☐", ""], ["", "✗"]], size=22, font="wide", ruled=True).image
+    assert sorted(word.text for word in READER.read(image)) == ["☐", "✓", "✗"]
+
+
+def test_a_blot_is_never_a_sure_word_nor_left_out():
+    sheet = Sheet([*ROWS, ["South", "", "9.1%"]])
+    x, y = sheet.box(4, 1)[:2]
+    sheet.pen.line([(x + 8 + 3 * step, y + 8 + 15 * (step % 2)) for step in range(12)], fill=0, width=3)
+    inside = [word for word in READER.read(sheet.image) if x < word.box[0] < x + sheet.width and word.box[1] > y]
+    assert inside and min(word.confidence for word in inside) < 0.8
+
+
+@pytest.mark.parametrize("turns", [1, -1])
+def test_a_turned_header_is_read(turns):
+    sheet = Sheet([["", "", ""]] * 3 + ROWS[1:])
+    image = sheet.image
+    for col, text in ((1, "Absentee"), (2, "Turnout")):
+        header = np.rot90(Sheet([[text]], cell_width=5).image[20:-20, 20:-20], turns)
+        x, y = sheet.box(0, col)[:2]
+        image[y : y + header.shape[0], x : x + header.shape[1]] = header
+    words = {word.text: word.box for word in READER.read(image)}
+    assert words.keys() == {"Absentee", "Turnout", *" ".join(" ".join(row) for row in ROWS[1:]).split()}
+    x0, y0, x1, y1 = words["Turnout"]
+    assert sheet.box(0, 2)[0] < x0 < x1 < x0 + 20 and y1 - y0 > 60
+
+
+def test_small_pale_print_between_black_rules():
+    rows = [["Delay", "Mean", "Most"], ["Patient", "55.3", "198"], ["Total", "131.4", "402"]]
+    sheet = Sheet(rows, size=36)
+    image = 255 - (255 - sheet.image) * 0.7
+    image[[*range(28, 36), *range(-36, -28)]] = 0
+    small = cv2.resize(image, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA).astype(np.uint8)
+    assert sorted(word.text for word in READER.read(small)) == sorted(text for row in rows for text in row)
+
+
+@pytest.mark.parametrize("paper", [0.93, 0.8])
+def test_print_on_dithered_grey(paper):
+    sheet = Sheet(ROWS, size=30, ruled=True)
+    dithered = Image.fromarray((sheet.image * paper).astype(np.uint8)).convert("1").convert("L")
+    assert sheet.read(np.array(dithered)) == ROWS
 
 
 def test_a_dim_grainy_photo():
@@ -200,14 +269,14 @@ def test_slivers_of_neighbouring_lines_are_no_words():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_repeated_glyphs_are_spelt_right_without_the_recogniser(seed, monkeypatch):
+def test_clear_figures_seldom_need_a_second_opinion(seed, monkeypatch):
     random = np.random.default_rng(seed)
     rows = [[f"{value:,.1f}" for value in random.uniform(-9999, 9999, 4)] for _ in range(25)]
     calls = []
-    run = Recogniser.read
-    monkeypatch.setattr(Recogniser, "read", lambda *arguments: calls.append(1) or run(*arguments))
+    run = LargeRecogniser.read
+    monkeypatch.setattr(LargeRecogniser, "read", lambda *arguments: calls.append(1) or run(*arguments))
     assert Sheet(rows, size=int(random.integers(18, 30))).read() == rows
-    assert len(calls) < 35
+    assert len(calls) < 10
 
 
 def test_upside_down_text_is_noticed():
@@ -234,7 +303,7 @@ def test_any_image_gives_valid_words(seed):
     table = READER.read_table(image, lambda _, words: Table([Cell(0, 0)], [replace(word, cell=0) for word in words]))
     for word in table.words:
         x0, y0, x1, y1 = word.box
-        assert word.text and 0 <= word.confidence <= 1
+        assert 0 <= word.confidence <= 1 and (word.text or word.confidence == 0)
         assert 0 <= x0 < x1 <= width + 1e-6 and 0 <= y0 < y1 <= height + 1e-6
 
 

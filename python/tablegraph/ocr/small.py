@@ -1,0 +1,71 @@
+"""Runs the small recogniser, on many lines at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tablegraph.models import Model, model_for
+from tablegraph.ocr.alphabet import CHARACTERS, MARKS
+from tablegraph.ocr.crops import FEATURE_VERSION, OUTPUTS, Crop, cut_line, frame_places, join_crops
+from tablegraph.ocr.decoding import FAINTEST, Option
+from tablegraph_data.table import Box, Image
+
+_STRIP_FRAMES = 1000  # at a time, which keeps the activations in the cache
+_CAN_CARRY = np.array([[mark in characters for mark in range(len(MARKS))] for characters in CHARACTERS])
+
+
+class Frames(NamedTuple):
+    """What the recogniser sees along one line."""
+
+    options: list[list[Option]]  # for each frame, the likeliest first
+    places: NDArray[np.float64]  # of each frame, in the image
+
+
+class SmallRecogniser:
+    def __init__(self, model: Model | str | Path | None, threads: int) -> None:
+        self._session = model_for("text", model, threads, [FEATURE_VERSION]).session
+
+    def read(self, image: Image, lines: Sequence[tuple[Box, float]]) -> list[Frames]:
+        """Each line is the box of its ink and the height of its digits."""
+        options = (own for crops in _strips(image, lines) for own in self._read_strip(crops))
+        return [Frames(own, frame_places(*line)) for own, line in zip(options, lines, strict=True)]
+
+    def _read_strip(self, crops: list[Crop]) -> Iterator[list[list[Option]]]:
+        inputs = {name: array[None] for name, array in join_crops(crops).items()}
+        (bases,), (marks,) = self._session.run(OUTPUTS, inputs)
+        options = _options(bases, marks)
+        for start, stop in pairwise(np.cumsum([0, *map(len, crops)])):
+            yield options[start:stop]
+
+
+def _strips(image: Image, lines: Sequence[tuple[Box, float]]) -> Iterator[list[Crop]]:
+    crops, frames = [], 0
+    for box, unit in lines:
+        crops.append(cut_line(image, box, unit))
+        frames += len(crops[-1])
+        if frames >= _STRIP_FRAMES:
+            yield crops
+            crops, frames = [], 0
+    if crops:
+        yield crops
+
+
+def _options(bases: NDArray[np.float32], marks: NDArray[np.float32]) -> list[list[Option]]:
+    """Each frame's likely bases, each with those of the likely marks that it can carry."""
+    frame, base = np.nonzero(bases > np.log(FAINTEST))
+    shares = np.exp(marks[frame].clip(-30)) * _CAN_CARRY[base]
+    joint = shares * (np.exp(bases[frame, base]) / shares.sum(axis=1))[:, None]
+    pair, mark = np.nonzero(joint > FAINTEST)
+    order = np.argsort(-joint[pair, mark], kind="stable")
+    pair, mark = pair[order], mark[order]
+    options: list[list[Option]] = [[] for _ in bases]
+    found = zip(frame[pair].tolist(), base[pair].tolist(), mark.tolist(), joint[pair, mark].tolist(), strict=True)
+    for index, number, carried, probability in found:
+        options[index].append((number, CHARACTERS[number][carried], probability))
+    return options
