@@ -1,4 +1,4 @@
-"""Lets the rest of an image shift the odds among the texts that a word may be. Nothing is written that was not seen."""
+"""Lets the rest of an image shift the odds among the texts that a word may be."""
 
 from __future__ import annotations
 
@@ -9,21 +9,21 @@ from collections.abc import Callable
 import numpy as np
 
 from tablegraph.ocr.decoding import Opinion, likeliest
-from tablegraph.ocr.lexicon import is_english
+from tablegraph.ocr.lexicon import WORD, is_english
 from tablegraph.ocr.scripts import possible_scripts, sole_script
-from tablegraph.ocr.words import Reading
+from tablegraph.ocr.words import LEGIBLE, Reading
 
 PRESENT = 1.1  # words
 # The odds of a script's letters beyond a to z, where the image has hardly any.
 ABSENT_ODDS = {"CYRILLIC": 0.01, "GREEK": 0.3, "LATIN": 0.1}
 MIXED_ODDS = 0.01  # of Cyrillic letters among Latin ones or before digits, such as З for 3
 ENGLISH_ODDS, FULL_ODDS_LENGTH = 1000, 6  # a shorter string is more often a word by chance
-LOOKALIKE_SHARE = 0.05
+LOOKALIKE_SHARE = 0.05  # of a first l that may be an I, which in many typefaces looks just the same
 FORMAT_FLOOR, FORMAT_POWER = 0.08, 1.5  # how little, and how steeply, the neighbours' format counts
 
 _OTHER_LETTER = re.compile("[À-ÖØ-öø-ɏΆ-ӿḀ-ỿ]")
 _CYRILLIC, _DIGIT_IN_WORD = re.compile("[Ѐ-ӿ]"), re.compile(r"[Ѐ-ӿ]\d|\d[Зб]")
-_WORD, _LONGER_WORD = re.compile("[A-Za-z][a-z]"), re.compile("[A-Za-z]{4}")
+_LONGER_WORD = re.compile("[A-Za-z]{4}")
 _PUNCTUATION = str.maketrans("", "", ".,: ")
 _LAST_GROUP = re.compile(r"([.,: ]?)(\d+)\D*$")
 
@@ -46,24 +46,24 @@ def weigh_letters(readings: list[Reading]) -> None:
         return max(1 if words[script] >= PRESENT else ABSENT_ODDS[script] for script in scripts)
 
     for reading in readings:
-        if len(reading.opinion) > 1 and not all(map(str.isascii, reading.opinion)):
+        if len(reading.opinion) > 1 and _OTHER_LETTER.search("".join(reading.opinion)):
             reading.revise(_weighted(reading.opinion, odds))
 
 
 def in_english(readings: list[Reading]) -> bool:
     """Whether most of the longer words are English."""
-    words = [reading.text for reading in readings if reading.confidence > 0.5 and _LONGER_WORD.search(reading.text)]
+    words = [reading.text for reading in readings if reading.confidence > LEGIBLE and _LONGER_WORD.search(reading.text)]
     return 2 * sum(map(is_english, words)) > len(words)
 
 
 def leaning_to_english(opinion: Opinion) -> Opinion:
     """Among the spellings of a word, the listed ones gain. A code or a figure is no word, and stays as it is."""
-    if not _WORD.search(likeliest(opinion)):
+    best = likeliest(opinion)
+    if not WORD.search(best):
         return opinion
-    if (best := likeliest(opinion)).startswith("l") and not is_english(best):  # in many typefaces I looks just the same
-        moved, capital = LOOKALIKE_SHARE * opinion[best], f"I{best[1:]}"
-        if is_english(capital):
-            opinion = opinion | {best: opinion[best] - moved, capital: opinion.get(capital, 0) + moved}
+    if best.startswith("l") and not is_english(best) and is_english(capital := f"I{best[1:]}"):
+        moved = LOOKALIKE_SHARE * opinion[best]
+        opinion = opinion | {best: opinion[best] - moved, capital: opinion.get(capital, 0) + moved}
     return _weighted(opinion, _english_odds)
 
 

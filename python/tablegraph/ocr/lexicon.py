@@ -9,6 +9,7 @@ from tablegraph.models import SHIPPED
 
 LEXICON_PATH = SHIPPED / "english.txt"  # from tools/list_words.py
 
+WORD = re.compile("[A-Za-z][a-z]")  # what a code, a figure or an abbreviation lacks
 _RUNS = re.compile(r"[^\W_]+")
 _RAISED_OR_POSSESSIVE = re.compile(r"[⁰-₟¹²³ʰ-ˣᴬ-ᶿ]|['’]s\b")
 

@@ -23,7 +23,7 @@ from tablegraph.ocr.words import Reading, least_sure, pooled, readings_of, split
 from tablegraph_data.table import Image, Table, Word
 
 OTHER_SIZE = 0.12  # of the unit; a doubtful phrase whose letters are further from it is read again at their size
-ENLARGEMENT = 1.12
+ENLARGEMENT = 1.12  # of any other, so that its second reading is not the same
 _MINUS = re.compile(r"^(\W?)–(?=[\d.,$€£]+\d|\d)")
 
 
@@ -79,6 +79,7 @@ class WordReader:
         return self._large.read(phrase)
 
     def _first_opinions(self, image: Image, phrases: list[Phrase]) -> list[list[Reading]]:
+        """The small recogniser's. A lone glyph is read once only, as its size is all that tells x from X."""
         lines = self._read_small(image, phrases)
         doubtful = [
             index for index, line in enumerate(lines) if least_sure(line) < DOUBTFUL and len(phrases[index].glyphs) > 1

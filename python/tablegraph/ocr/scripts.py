@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from tablegraph.ocr.alphabet import CYRILLIC_LOOKALIKES, GREEK_LOOKALIKES, UNREADABLE
 from tablegraph_data.table import Word
@@ -19,15 +20,17 @@ _SPELLINGS = {
     "CYRILLIC": {base: letter for letter, base in CYRILLIC_LOOKALIKES.items()} | {"Y": "У"},
     "GREEK": {base: letter for letter, base in GREEK_LOOKALIKES.items()} | {"v": "ν", "u": "υ"},
 }
+_GREEK_OR_CYRILLIC = re.compile("[Ά-ӿ]")
 _RARE_IN_CYRILLIC = set("IJSYjs")  # so IT stays Latin in a Russian table
 
 
 def settle_scripts(lines: Sequence[Sequence[str]]) -> list[list[str]]:
     """The words of each line, each in the script that its own letters allow, or else its line's or the image's."""
-    if all(word.isascii() for line in lines for word in line):
+    if not any(_GREEK_OR_CYRILLIC.search(word) for line in lines for word in line):
         return [list(line) for line in lines]
     overall = _votes(word for line in lines for word in line)
-    return [[_spelt(word, _votes(line), overall) for word in line] for line in lines]
+    votes = map(_votes, lines)
+    return [[_spelt(word, own, overall) for word in line] for line, own in zip(lines, votes, strict=True)]
 
 
 def unread_script(words: Sequence[Word]) -> str | None:
@@ -57,6 +60,7 @@ def _in_script(character: str, script: str) -> str:
     return spelt if len(spelt) == 1 else character
 
 
+@lru_cache(maxsize=4096)
 def possible_scripts(word: str) -> frozenset[str]:
     """Those in which every letter of the word can be written."""
     return frozenset(_SPELLINGS).intersection(*map(_scripts_of, word))

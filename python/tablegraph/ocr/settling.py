@@ -8,20 +8,18 @@ from collections.abc import Callable
 from tablegraph.ocr.alphabet import IDEOGRAPH, UNREADABLE, is_ideograph
 from tablegraph.ocr.context import in_english, leaning_to_english, weigh_formats, weigh_letters
 from tablegraph.ocr.decoding import Opinion, likeliest
-from tablegraph.ocr.lexicon import is_english
+from tablegraph.ocr.lexicon import WORD, is_english
 from tablegraph.ocr.opinions import combine, share_with
 from tablegraph.ocr.phrases import Phrase
-from tablegraph.ocr.words import Reading
+from tablegraph.ocr.words import LEGIBLE, Reading
 
 # A word that is less sure gets a second opinion.
 DOUBTFUL = 0.97
 DOUBTFUL_IF_LISTED, DOUBTFUL_IF_UNLISTED = 0.9, 0.995  # in English text
-LEGIBLE = 0.5
 FEWEST_IN_A_SCRIPT = 2  # words
 
 _JUDGED = re.compile(r"[^\W_]|[$]")  # the large recogniser is no judge of other signs
 _BEYOND_THE_LARGE = re.compile("[Ѐ-ӿơưƠƯḀ-ỿ]|[Ά-ώ]{2}")  # Cyrillic, Vietnamese, and Greek words
-_WORD = re.compile("[A-Za-z][a-z]")
 
 
 def settle(readings: list[Reading], read_large: Callable[[Phrase], Opinion]) -> None:
@@ -34,7 +32,8 @@ def settle(readings: list[Reading], read_large: Callable[[Phrase], Opinion]) -> 
     )
     for reading in readings:
         small = reading.opinion
-        reading.revise(lean(small))
+        if (leaning := lean(small)) != small:
+            reading.revise(leaning)
         may_be_ideographs = has_ideographs and (reading.confidence < DOUBTFUL or IDEOGRAPH in reading.text)
         if is_mostly(reading, IDEOGRAPH):
             reading.revise(read_large(reading.phrase))
@@ -56,7 +55,7 @@ def is_mostly(reading: Reading, stand_in: str) -> bool:
 
 def _wants_second_opinion(reading: Reading, english: bool) -> bool:
     doubtful = DOUBTFUL
-    if english and _WORD.search(reading.text):
+    if english and WORD.search(reading.text):
         doubtful = DOUBTFUL_IF_LISTED if is_english(reading.text) else DOUBTFUL_IF_UNLISTED
     is_beyond = sum(chance for text, chance in reading.opinion.items() if _BEYOND_THE_LARGE.search(text)) > 0.2
     return reading.confidence < doubtful and not is_beyond and bool(_JUDGED.search(reading.text))

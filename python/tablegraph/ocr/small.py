@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +19,7 @@ from tablegraph_data.table import Box, Image
 
 _STRIP_FRAMES = 1000  # at a time, which keeps the activations in the cache
 _CAN_CARRY = np.array([[mark in characters for mark in range(len(MARKS))] for characters in CHARACTERS])
+_HAS_MARKS = _CAN_CARRY[:, 1:].any(axis=1)
 
 
 class Frames(NamedTuple):
@@ -58,14 +60,18 @@ def _strips(image: Image, lines: Sequence[tuple[Box, float]]) -> Iterator[list[C
 
 def _options(bases: NDArray[np.float32], marks: NDArray[np.float32]) -> list[list[Option]]:
     """Each frame's likely bases, each with those of the likely marks that it can carry."""
-    frame, base = np.nonzero(bases > np.log(FAINTEST))
-    shares = np.exp(marks[frame].clip(-30)) * _CAN_CARRY[base]
-    joint = shares * (np.exp(bases[frame, base]) / shares.sum(axis=1))[:, None]
-    pair, mark = np.nonzero(joint > FAINTEST)
-    order = np.argsort(-joint[pair, mark], kind="stable")
-    pair, mark = pair[order], mark[order]
-    options: list[list[Option]] = [[] for _ in bases]
-    found = zip(frame[pair].tolist(), base[pair].tolist(), mark.tolist(), joint[pair, mark].tolist(), strict=True)
-    for index, number, carried, probability in found:
-        options[index].append((number, CHARACTERS[number][carried], probability))
+    frame, base = np.divmod(np.flatnonzero(bases > np.float32(math.log(FAINTEST))), bases.shape[1])
+    probability, mark = np.exp(bases[frame, base]), np.zeros_like(base)
+    marked = np.flatnonzero(_HAS_MARKS[base] & (marks[frame, 0] < -FAINTEST))
+    shares = np.exp(marks[frame[marked]].clip(-30)) * _CAN_CARRY[base[marked]]
+    joint = shares * (probability[marked] / shares.sum(axis=1))[:, None]
+    probability[marked] = joint[:, 0]
+    pair, other = np.nonzero(joint[:, 1:] > FAINTEST)
+    frame, base = (np.append(values, values[marked[pair]]) for values in (frame, base))
+    probability, mark = np.append(probability, joint[pair, other + 1]), np.append(mark, other + 1)
+    order = np.argsort(-probability, kind="stable")
+    options: list[list[Option]] = [[] for _ in range(len(bases))]
+    found = zip(*(values[order].tolist() for values in (frame, base, mark, probability)), strict=True)
+    for index, number, carried, chance in found:
+        options[index].append((number, CHARACTERS[number][carried], chance))
     return options

@@ -7,8 +7,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-import numpy as np
-
 from tablegraph.ocr.alphabet import BLANK, SPACE
 from tablegraph.ocr.crops import FRAMES_A_UNIT, MARGIN
 from tablegraph.ocr.decoding import FAINTEST, Opinion, decode
@@ -16,6 +14,7 @@ from tablegraph.ocr.opinions import verdict
 from tablegraph.ocr.phrases import Phrase
 from tablegraph.ocr.small import Frames
 
+LEGIBLE = 0.5  # confidence
 SURE_SPACE = 0.9  # probability; a less likely one stays among the doubts of the text around it
 SPACE_REACH = 0.5  # units from where the recogniser puts a space to the gap that it means
 
@@ -43,9 +42,9 @@ def readings_of(phrase: Phrase, frames: Frames) -> list[Reading]:
     spaces = [index for index, options in enumerate(frames.options) if options[0][0] == SPACE]
     for _, run in groupby(enumerate(spaces), key=lambda pair: pair[1] - pair[0]):
         indices = [index for _, index in run]
-        if 1 - np.prod([1 - frames.options[index][0][2] for index in indices]) > SURE_SPACE:
+        if 1 - math.prod(1 - frames.options[index][0][2] for index in indices) > SURE_SPACE:
             starts.append(indices[0])
-            cuts.append(float(frames.places[indices].mean()) * phrase.ink.scale[0])
+            cuts.append(float(frames.places[indices[0]] + frames.places[indices[-1]]) / 2 * phrase.ink.scale[0])
     parts = zip(split(phrase, cuts), pairwise([*starts, len(frames.options)]), strict=True)
     return [Reading(part, decode(frames.options[start:stop])) for part, (start, stop) in parts]
 
