@@ -118,8 +118,9 @@ def test_text_is_cut_where_its_cell_clips_it_and_a_cut_number_is_doubted():
     assert doubted(words) == ["1,234"]
 
 
-def test_a_letter_that_is_cut_in_half_casts_no_doubt_on_its_font():
-    assert said(text(100, 80, "No") + clipped(100, 100, 44.6, text(100, 100, "Overflowing"))) == ["No", "Overflowin"]
+@pytest.mark.parametrize("written", ["Overflowing", "Overflowin"])
+def test_a_letter_that_is_cut_in_half_casts_no_doubt_on_its_font(written):
+    assert said(text(100, 80, "No") + clipped(100, 100, 44.6, text(100, 100, written))) == ["No", "Overflowin"]
 
 
 @pytest.mark.parametrize("offset", [(0, 0), (0.3, 0), (0.4, 0.4), (0.9, 0.9)])
@@ -286,6 +287,16 @@ def test_a_mark_that_nothing_reads_is_never_silently_missing(ocr):
     *_, mark = seen(pdf(table(100, 200, WITH_A_GAP) + TICK), ocr, AREA)
     assert (mark.text, mark.confidence) == ("", 0)
     assert mark.box == pytest.approx((200, 240, 209, 249), abs=1.5)
+
+
+def test_a_drawn_tick(ocr):
+    assert said(table(100, 200, WITH_A_GAP) + TICK, ocr, AREA)[-1] == "✓"
+
+
+def test_a_tick_that_its_font_calls_an_x(ocr):
+    content = pdf(table(100, 200, WITH_A_GAP) + b"BT /Z 11 Tf 200 543 Td (4) Tj ET", to_unicode="<34> <34> <0058>")
+    dingbats = b"/Z<</Type/Font/Subtype/Type1/BaseFont/ZapfDingbats/ToUnicode 4 0 R>>/F 3 0 R"
+    assert seen(content.replace(b"/ToUnicode 4 0 R", b"").replace(b"/F 3 0 R", dingbats), ocr, AREA)[-1].text == "✓"
 
 
 def test_a_value_that_is_a_picture(ocr):

@@ -20,6 +20,7 @@ SAME_WORD = 0.4  # of the smaller of two boxes
 LONGEST_LIGATURE = 3
 
 _LOOK_ALIKE = str.maketrans("il|oο−–—‐×’‘“”", "11100----x''\"\"")
+_DASHES = str.maketrans("−–", "--")  # which of them a glyph is read as depends on its neighbours
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]?\d+([.,' ]\d+)*[%)]?")
 
 
@@ -39,7 +40,7 @@ def with_suspects_settled(words: list[Word], spellings: list[Spelling], readings
     votes: dict[int, Counter[str]] = defaultdict(Counter)
     for ours, theirs in _groups(words, readings):
         spelling, read = [piece for index in ours for piece in spellings[index]], [readings[index] for index in theirs]
-        seen = _seen(spelling, _text(read))
+        seen = _seen(spelling, _text(read).translate(_DASHES))
         places.append((ours, read, seen))
         if seen and _confidence(read) >= SURE:
             for piece, text in zip(spelling, seen, strict=True):
@@ -50,10 +51,11 @@ def with_suspects_settled(words: list[Word], spellings: list[Spelling], readings
         mended = [_mended(words[index], spellings[index], own, _confidence(read), votes) for index in ours]
         is_lost = any(UNKNOWN in word.text for word in mended)
         is_all_suspect = all(piece.suspect for index in ours for piece in spellings[index])
-        if ours and read and not seen and is_all_suspect and (is_lost or _confidence(read) >= SURE):
+        is_sure = _confidence(read) >= SURE
+        if ours and read and not seen and is_all_suspect and (is_lost or is_sure):
             settled += read
         else:
-            settled += map(_doubted, read) if is_lost and read else mended
+            settled += map(_doubted, read) if is_lost and is_sure else mended
     return settled
 
 

@@ -18,7 +18,7 @@ from tablegraph.io.pdf.glyphs import Glyphs, Integers, previous, run_hulls
 from tablegraph.io.pdf.leaders import are_leaders
 from tablegraph.io.pdf.objects import PageObjects, left_out
 from tablegraph.io.pdf.overlaps import overlaps_any
-from tablegraph.io.pdf.visibility import PIECE_GAP, are_copies, are_inked, collisions, layers
+from tablegraph.io.pdf.visibility import PIECE_GAP, are_copies, are_halved, are_inked, collisions, layers
 from tablegraph.preprocess.view import View
 from tablegraph_data.geometry import Boxes, Flags, hull, map_boxes, padded, shift
 from tablegraph_data.pdf import PDFIUM_LOCK, PdfPage
@@ -80,6 +80,7 @@ class TextLayer:
             has_picture = len(painted) and overlaps_any(box[None], self._picture_boxes)[0]
             ink = np.asarray(cv2.absdiff(self._render(window) if has_picture else page, backdrop), np.uint8)
             shown, is_cut, unseen = self._sort(_written(painted), box, window, ink)
+            is_cut |= are_halved(shown, ink, window[:2])
             suspects = self._shapes.suspects(shown, is_cut, View(ink, to_window), self._enlarged)
         transcript = invisible + unseen[overlaps_any(unseen.boxes, self._picture_boxes)]
         rest = _erased(page, backdrop, painted if shown is painted else painted + shown, window)

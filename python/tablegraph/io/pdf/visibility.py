@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 
 from tablegraph.io.pdf.glyphs import Glyphs, Integers, previous, run_hulls
 from tablegraph.io.pdf.overlaps import overlapping
-from tablegraph_data.geometry import Flags
+from tablegraph_data.geometry import Flags, padded, widths
 from tablegraph_data.table import Image
 
 FAINTEST_TEXT = 10  # of 255
 LEAST_SHOWN = 0.45  # of the width and of the height of a glyph
+LOST_SIDE = 0.3  # of its width
+SLIMMEST_HALVED = 7  # pixels
 COLLISION = 0.3  # of the smaller of two pieces of text
 MOST_LAYERS = 6
 # In ems.
@@ -48,6 +50,18 @@ def are_inked(glyphs: Glyphs, ink: Image, corner: tuple[int, ...]) -> Flags:
     if is_stated.any():
         is_inked |= np.isin(glyphs.owners, np.intersect1d(glyphs.owners[is_stated], glyphs.owners[is_inked]))
     return np.asarray(is_inked)
+
+
+def are_halved(glyphs: Glyphs, ink: Image, corner: tuple[int, ...]) -> Flags:
+    """Whether each ends its text object and lacks its right side. Browsers write nothing beyond the glyph they clip."""
+    is_halved = np.zeros(len(glyphs), bool)
+    boxes = padded(glyphs.boxes, 0, 1) - np.tile(corner, 2)
+    last = np.flatnonzero((glyphs.owners != np.roll(glyphs.owners, -1)) | (np.arange(len(glyphs)) == len(glyphs) - 1))
+    last = last[widths(boxes[last]) >= SLIMMEST_HALVED]
+    boxes[:, 0] = boxes[:, 2] - LOST_SIDE * widths(boxes)
+    for index, (x0, y0, x1, y1) in zip(last.tolist(), boxes[last].round().clip(0).astype(int).tolist(), strict=True):
+        is_halved[index] = not ink[y0:y1, x0:x1].any()
+    return is_halved
 
 
 def _sums_in(sums: NDArray, x0: Integers, y0: Integers, x1: Integers, y1: Integers) -> Integers:
