@@ -38,7 +38,7 @@ def extractor():
 
 @pytest.fixture
 def no_ocr(monkeypatch):
-    monkeypatch.setattr("tablegraph.ocr.WordReader.read_table", lambda *_: pytest.fail("OCR was used"))
+    monkeypatch.setattr("tablegraph.ocr.WordReader.read", lambda *_: pytest.fail("OCR was used"))
 
 
 def assert_is_the_table(tables, box=BOX):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -17,7 +16,7 @@ from tablegraph.io.page import Page, check_word_count, page_numbers
 from tablegraph.io.visible_words import visible_words
 from tablegraph.io.word_files import WordFile
 from tablegraph.machine import one_blas_thread
-from tablegraph.ocr import Ocr, is_upside_down, read_table
+from tablegraph.ocr import Ocr, is_upside_down, unread_script
 from tablegraph.postprocess.captions import add_caption_and_notes
 from tablegraph.postprocess.placing import move_to_page, words_on_view
 from tablegraph.preprocess import orientation
@@ -91,6 +90,8 @@ class Pipeline:
             if _text_confidence(other_tables) > _text_confidence(tables):
                 view, regions, tables = other, other_regions, other_tables
         _name_the_doubtful(job, view, regions, tables)
+        if message := unread_script([word for table in tables for word in table.words]):
+            logger.warning("page %d: %s", page.number, message)
         return tables
 
     def _straighten(self, job: _Job) -> tuple[_Job, View]:
@@ -149,34 +150,30 @@ class Pipeline:
 
     def _read_table(self, job: _Job, view: View, region: Region) -> Table | None:
         crop = view.cropped(np.array(region.box))
-        words = self._known_words(job, view, region.box)
-        predict = partial(self.structure.predict, columns=crop.x_from_input(job.hints.columns))
-        if words is None:
-            check_word_count(len(view.components.phrases), job.page.number)
-            table = read_table(self.ocr, crop.image, predict)
-        else:
-            table = predict(crop.image, words)
+        words = self._read_words(job, view, region.box)
+        table = self.structure.predict(crop.image, words, crop.x_from_input(job.hints.columns))
         is_searched_for = crop is not view and not job.hints.areas
         if min(table.shape) < (2 if is_searched_for else 1):
             return None
         table.confidence = region.confidence
-        caption, notes = (self._passage(job, view, box, crop) if box else [] for box in (region.caption, region.notes))
+        caption, notes = (
+            words_on_view(self._read_words(job, view, box), view.cropped(np.array(box)), crop) if box else []
+            for box in (region.caption, region.notes)
+        )
         add_caption_and_notes(table, caption, notes)
         return move_to_page(table, crop, job.page, job.given)
 
-    def _known_words(self, job: _Job, view: View, box: Box) -> list[Word] | None:
-        """The words in a part of the page, in that part's pixels, or None if they are for OCR to read."""
+    def _read_words(self, job: _Job, view: View, box: Box) -> list[Word]:
+        """The words in a part of the page, in that part's pixels: the user's, the text layer's or the OCR's."""
+        crop = view.cropped(np.array(box))
         if job.given is not None:
-            crop = view.cropped(np.array(box))
             return crop.place(job.given, everything=crop is view)[1]
         if job.page.text is not None:
-            return visible_words(job.page, view, np.array(box), None if job.hints.ocr == "never" else self.ocr)
-        return None
-
-    def _passage(self, job: _Job, view: View, box: Box, table_crop: View) -> list[Word]:
-        """The words of a caption or of notes, in the pixels of their table's crop."""
-        crop, words = view.cropped(np.array(box)), self._known_words(job, view, box)
-        return words_on_view(self.ocr.read(crop.image) if words is None else words, crop, table_crop)
+            words = visible_words(job.page, view, np.array(box), None if job.hints.ocr == "never" else self.ocr)
+            if words is not None:
+                return words
+        check_word_count(len(view.components.phrases), job.page.number)
+        return self.ocr.read(crop.image)
 
     def _may_be_upside_down(self, view: View, tables: list[Table]) -> bool:
         confidence = _text_confidence(tables)
