@@ -195,10 +195,11 @@ def test_marks_alone_in_an_image_are_read():
     assert sorted(word.text for word in READER.read(image)) == ["☐", "✓", "✗"]
 
 
-def test_a_blot_is_never_a_sure_word_nor_left_out():
+def test_a_scribble_is_never_a_sure_word_nor_left_out():
     sheet = Sheet([*ROWS, ["South", "", "9.1%"]])
     x, y = sheet.box(4, 1)[:2]
-    sheet.pen.line([(x + 8 + 3 * step, y + 8 + 15 * (step % 2)) for step in range(12)], fill=0, width=3)
+    scribble = np.random.default_rng(0).uniform((x + 8, y + 6), (x + 50, y + 24), (14, 2))
+    sheet.pen.line(scribble.ravel().tolist(), fill=0, width=2)
     inside = [word for word in READER.read(sheet.image) if x < word.box[0] < x + sheet.width and word.box[1] > y]
     assert inside and min(word.confidence for word in inside) < 0.8
 
@@ -207,12 +208,12 @@ def test_a_blot_is_never_a_sure_word_nor_left_out():
 def test_a_turned_header_is_read(turns):
     sheet = Sheet([["", "", ""]] * 3 + ROWS[1:])
     image = sheet.image
-    for col, text in ((1, "Absentee"), (2, "Turnout")):
+    for col, text in ((1, "No of bids"), (2, "Turnout")):
         header = np.rot90(Sheet([[text]], cell_width=5).image[20:-20, 20:-20], turns)
         x, y = sheet.box(0, col)[:2]
         image[y : y + header.shape[0], x : x + header.shape[1]] = header
     words = {word.text: word.box for word in READER.read(image)}
-    assert words.keys() == {"Absentee", "Turnout", *" ".join(" ".join(row) for row in ROWS[1:]).split()}
+    assert words.keys() == {"No", "of", "bids", "Turnout", *" ".join(" ".join(row) for row in ROWS[1:]).split()}
     x0, y0, x1, y1 = words["Turnout"]
     assert sheet.box(0, 2)[0] < x0 < x1 < x0 + 20 and y1 - y0 > 60
 

@@ -14,11 +14,12 @@ from tablegraph.ocr.debris import without_debris
 from tablegraph.ocr.decoding import Opinion
 from tablegraph.ocr.ink import find_ink
 from tablegraph.ocr.large import LargeRecogniser
-from tablegraph.ocr.orientation import busiest_part, reads_better_turned, with_turned_text
+from tablegraph.ocr.orientation import busiest_part, reads_better_turned
 from tablegraph.ocr.phrases import Phrase, find_phrases
 from tablegraph.ocr.scripts import settle_scripts
 from tablegraph.ocr.settling import DOUBTFUL, is_mostly, settle
 from tablegraph.ocr.small import SmallRecogniser
+from tablegraph.ocr.turned import with_turned_text
 from tablegraph.ocr.words import Reading, least_sure, pooled, readings_of, split_words
 from tablegraph_data.table import Image, Table, Word
 
