@@ -32,7 +32,7 @@ UPRIGHT_CONFIDENCE = 0.92  # OCR that is this sure on average was not reading up
 ILLEGIBLE_CONFIDENCE = 0.7  # below this, reading the other way up is worth a try whatever a sample says
 FEWEST_TO_TURN = 4  # characters; a lone 7 reads just as well as L
 DOUBTFUL = 0.8  # a table with a lower confidence is named in a message
-PLAINLY_NONE = 0.3  # and one that is left out, unless its confidence is below this
+PLAINLY_NONE = 0.15  # and one that is left out, unless its confidence is below this
 
 logger = logging.getLogger(__name__)
 

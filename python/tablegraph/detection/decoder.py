@@ -17,6 +17,8 @@ from tablegraph_data.geometry import areas, centred_in, centres, hull, shared_ar
 ROLES = ("table", "sideways", "caption", "notes", "precedes")
 TABLE, SIDEWAYS, CAPTION, NOTES, PRECEDES = range(len(ROLES))
 
+BETWEEN_TABLES = 5.0  # training weighs an edge between two tables so many times; decoding takes that back
+
 _CERTAIN = 4.0  # no logit outvotes more than a few others
 _FAINTEST = -0.5  # a phrase with a lower logit starts no table
 _MOST_OVERLAP = 0.3  # of the smaller of two tables; beyond it they are one
@@ -56,7 +58,8 @@ def _cluster(graph: Graph) -> Indices:
     starts, ends = np.repeat(np.arange(count), graph.neighbours.shape[1]), graph.neighbours.ravel()
     is_member = graph.roles[:, TABLE] > _FAINTEST
     kept = is_member[starts] & is_member[ends] & (starts != ends)
-    starts, ends, logits = starts[kept], ends[kept], graph.links.ravel()[kept].clip(-_CERTAIN, _CERTAIN)
+    starts, ends = starts[kept], ends[kept]
+    logits = (graph.links.ravel()[kept] + np.log(BETWEEN_TABLES)).clip(-_CERTAIN, _CERTAIN)
 
     # Phrases with no doubtful edge, the usual case, need no weighing.
     is_doubted = np.zeros(count, bool)

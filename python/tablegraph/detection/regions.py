@@ -23,8 +23,8 @@ _CAPTION_REACH = 12.0
 _OWN_FRAME = 0.7  # the share of a frame's phrases that must be the table's
 _FILLS_THE_IMAGE = 0.25  # the share of the image that a lone table must take to be read with all its margins
 
-# From a table's mean logit to the odds that it is one, fitted on pages that the shipped model was not trained on.
-_CONFIDENCE_SLOPE, _CONFIDENCE_OFFSET = 1.0, -1.0
+# The mean logit of its phrases at which a table is as likely as not. Phrases are judged together, so they are too sure.
+_EVEN_ODDS = 3.8
 
 
 def regions_of(tables: list[Indices], graph: Graph, geometry: PageGeometry, page: View) -> list[Region]:
@@ -54,8 +54,7 @@ def regions_of(tables: list[Indices], graph: Graph, geometry: PageGeometry, page
 
 
 def _confidence(roles: NDArray) -> float:
-    odds = _CONFIDENCE_SLOPE * float(roles[:, TABLE].mean()) + _CONFIDENCE_OFFSET
-    return float(0.5 + 0.5 * np.tanh(odds / 2))
+    return float(0.5 + 0.5 * np.tanh((roles[:, TABLE].mean() - _EVEN_ODDS) / 2))
 
 
 def _reading_order(hulls: Boxes) -> list[int]:

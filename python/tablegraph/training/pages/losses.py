@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from keras import ops
 
-from tablegraph.detection.decoder import CAPTION, SIDEWAYS, TABLE
+from tablegraph.detection.decoder import BETWEEN_TABLES, CAPTION, SIDEWAYS, TABLE
 from tablegraph.training.pages.labelled import UNKNOWN
 from tablegraph_ops.tensors import Tensor, cross_entropy, take_per_example
 
 _USUAL_PHRASES = 150
 _AT_THE_RIM = 3.0  # times the weight of a phrase whose neighbours are all labelled as it is
-_BETWEEN_TABLES = 5.0  # times the weight of any other edge
 
 
 def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -26,7 +25,7 @@ def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Te
 
     touches_a_table = ops.cast(ops.maximum(own, other) > 0, "float32")
     joins_two = ops.cast(ops.minimum(own, other) > 0, "float32") * (1 - is_same)
-    edge_weight = is_known * touches_a_table * (1 + (_BETWEEN_TABLES - 1) * joins_two)
+    edge_weight = is_known * touches_a_table * (1 + (BETWEEN_TABLES - 1) * joins_two)
     return {
         "table": ops.sum(by_role[..., TABLE] * (1 + (_AT_THE_RIM - 1) * at_rim)),
         "link": ops.sum(ops.mean(cross_entropy(is_same, outputs["links"]) * edge_weight, axis=-1) * weight),
