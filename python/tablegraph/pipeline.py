@@ -17,7 +17,7 @@ from tablegraph.io.visible_words import visible_words
 from tablegraph.io.word_files import WordFile
 from tablegraph.machine import one_blas_thread
 from tablegraph.ocr import Ocr, is_upside_down, unread_script
-from tablegraph.postprocess.captions import add_caption_and_notes
+from tablegraph.postprocess.captions import add_caption_and_notes, read_caption_and_notes
 from tablegraph.postprocess.placing import move_to_page, words_on_view
 from tablegraph.preprocess import orientation
 from tablegraph.preprocess.deskew import deskew
@@ -123,13 +123,16 @@ class Pipeline:
         return regions
 
     def _read_regions(self, job: _Job, view: View, regions: list[Region]) -> list[Table]:
-        tables = []
+        tables: list[Table | None] = []
         for region in regions:
             if region.confidence >= job.hints.min_confidence:
                 quarters = self._turns_upright(job, view, region)
-                own_view, parts = self._find_turned(job, view, region, quarters) if quarters else (view, [region])
-                tables += [table for part in parts if (table := self._read_table(job, own_view, part))]
-        return tables
+                if quarters:
+                    turned, parts = self._find_turned(job, view, region, quarters)
+                    tables += [self._read_table(job, turned, part, parts) for part in parts]
+                else:
+                    tables.append(self._read_table(job, view, region, regions))
+        return [table for table in tables if table]
 
     def _turns_upright(self, job: _Job, view: View, region: Region) -> int:
         """The anticlockwise quarter turns after which a table reads across, where it lies otherwise than its page."""
@@ -148,7 +151,7 @@ class Pipeline:
         inside = [other for other in found if centred_in(np.array(other.box), box) and not other.is_sideways]
         return turned, inside or [Region(tuple(box.tolist()), region.confidence)]
 
-    def _read_table(self, job: _Job, view: View, region: Region) -> Table | None:
+    def _read_table(self, job: _Job, view: View, region: Region, regions: list[Region]) -> Table | None:
         crop = view.cropped(np.array(region.box))
         words = self._read_words(job, view, region.box)
         table = self.structure.predict(crop.image, words, crop.x_from_input(job.hints.columns))
@@ -156,11 +159,12 @@ class Pipeline:
         if min(table.shape) < (2 if is_searched_for else 1):
             return None
         table.confidence = region.confidence
-        caption, notes = (
-            words_on_view(self._read_words(job, view, box), view.cropped(np.array(box)), crop) if box else []
-            for box in (region.caption, region.notes)
-        )
-        add_caption_and_notes(table, caption, notes)
+
+        def read(box: Box) -> list[Word]:
+            return words_on_view(self._read_words(job, view, box), view.cropped(np.array(box)), view)
+
+        passages = ([], []) if crop is view else read_caption_and_notes(view, region, regions, read)
+        add_caption_and_notes(table, *(words_on_view(words, view, crop) for words in passages))
         return move_to_page(table, crop, job.page, job.given)
 
     def _read_words(self, job: _Job, view: View, box: Box) -> list[Word]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
+from tablegraph.postprocess.captions import TABLE_WORD
 from tablegraph.postprocess.matching_columns import matched_columns
 from tablegraph_data.table import Table
 
@@ -22,9 +23,7 @@ _CONTINUED = re.compile(
     r"\b\.?(?: (?:from|on) (?:the )?\w+ page)?\)?|续"
 )
 _PAGE_NUMBER = re.compile(r"(?i)\b(?:page|seite|página) \d+(?: ?(?:of|von|de|sur|/) ?\d+)?")
-_TABLE_NUMBER = re.compile(
-    r"(?i)^\W*(?:tab\w*|cuadro|exhibit|таблица|表)\W*([A-Z]?[-.]?\d+(?:[-.]\d+)*[a-z]?|[IVX]+)\b"
-)
+_TABLE_NUMBER = re.compile(rf"(?i)^\W*{TABLE_WORD}\W*([A-Z]?[-.]?\d+(?:[-.]\d+)*[a-z]?|[IVX]+)\b")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _LOOK_ALIKE = str.maketrans("i1|0", "lllo")
 

@@ -13,7 +13,7 @@ from tablegraph_data.table import Box, Table, Word, box_array
 
 
 def words_on_view(words: list[Word], source: View, target: View) -> list[Word]:
-    """Words of one crop of a view, with their boxes in the pixels of another crop of it."""
+    """Words in the pixels of `source`, with their boxes in those of `target`. One may be a crop of the other."""
     boxes = map_boxes(box_array(words), target.matrix @ np.linalg.inv(source.matrix))
     return [replace(word, box=tuple(box)) for word, box in zip(words, boxes.tolist(), strict=True)]
 
