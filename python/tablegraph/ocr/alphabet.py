@@ -16,7 +16,7 @@ BLANK, SPACE = 0, 1
 RAISED, LOWERED = "<super>", "<sub>"  # as Unicode's decompositions name them
 
 # Letters of each script, and the bases that they look like.
-CYRILLIC_LOOKALIKES = dict(zip("АВЕКМНОРСТХІЈЅаеорсухіјѕУ", "ABEKMHOPCTXIJSaeopcyxijsУ", strict=True))
+CYRILLIC_LOOKALIKES = dict(zip("АВЕКМНОРСТХІЈЅаеорсухіјѕ", "ABEKMHOPCTXIJSaeopcyxijs", strict=True))
 GREEK_LOOKALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοΓΠΦκ", "ABEZHIKMNOPTYXoГПФк", strict=True))
 _SAME_SIGNS = dict(zip("−‐‑‒―⁄∗∙▪□☒✔✘✖´`″Ð∆∑⩽⩾∼◦", "–--–—/*•■☐☑✓✗✗''\"ĐΔΣ≤≥~○", strict=True))
 _FOLDED = CYRILLIC_LOOKALIKES | GREEK_LOOKALIKES | _SAME_SIGNS

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Protocol
 
 from tablegraph.models import Model
 from tablegraph.ocr.reader import WordReader
 from tablegraph.ocr.tesseract import TesseractReader
 from tablegraph_data.errors import UsageError
-from tablegraph_data.table import Image, Table, Word
+from tablegraph_data.table import Image, Word
 
 
 class Ocr(Protocol):
@@ -33,11 +32,6 @@ def open_ocr(engine: str = "builtin", language: str | None = None, model: Model 
             "The built-in OCR reads Latin, Greek, Cyrillic, Chinese and Japanese without it."
         )
     return WordReader(threads, model)
-
-
-def read_table(ocr: Ocr, image: Image, predict: Callable[[Image, list[Word]], Table]) -> Table:
-    """The table that `predict` makes of the image's words."""
-    return predict(image, ocr.read(image))
 
 
 def is_upside_down(ocr: Ocr, image: Image) -> bool:

@@ -11,8 +11,8 @@ from tablegraph.ocr.decoding import Opinion, likeliest
 
 # Neither recogniser can rule a text out: each grants any text this much. The large one is often sure and wrong about
 # the points and signs in figures, so there it counts for less.
-SMALL_FLOOR, LARGE_FLOOR = 5e-3, 5e-4
-LARGE_WEIGHT_IN_WORDS, LARGE_WEIGHT_IN_FIGURES = 1.0, 0.5
+SMALL_FLOOR, LARGE_FLOOR = 3e-3, 2e-3
+LARGE_WEIGHT_IN_WORDS, LARGE_WEIGHT_IN_FIGURES = 0.8, 0.35
 
 _ALIKE = str.maketrans("‐‑‒–—−‘’′“”●", "------'''\"\"•")
 _BLURRED = str.maketrans("$ıłŁđĐøØcosvwxz", "SilLdDOOCOSVWXZ", " ")
@@ -68,8 +68,8 @@ def combine(small: Opinion, large: Opinion) -> Opinion:
 
 
 def _outline(text: str) -> str:
-    """What the large recogniser can tell of a text: no spaces, accents or raising, nor x from X, nor $ from S."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_ALIKE).translate(_BLURRED)
+    """What the large recogniser can tell: no spaces, accents, raising or last comma, nor x from X or $ from S."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_ALIKE).translate(_BLURRED).rstrip(",")
 
 
 def _is_writable(text: str) -> bool:

@@ -14,6 +14,7 @@ from tablegraph.ocr.debris import without_debris
 from tablegraph.ocr.decoding import Opinion
 from tablegraph.ocr.ink import find_ink
 from tablegraph.ocr.large import LargeRecogniser
+from tablegraph.ocr.opinions import is_figure
 from tablegraph.ocr.orientation import busiest_part, reads_better_turned
 from tablegraph.ocr.phrases import Phrase, find_phrases
 from tablegraph.ocr.scripts import settle_scripts
@@ -25,6 +26,7 @@ from tablegraph_data.table import Image, Table, Word
 
 OTHER_SIZE = 0.12  # of the unit; a doubtful phrase whose letters are further from it is read again at their size
 ENLARGEMENT = 1.12  # of any other, so that its second reading is not the same
+FIGURE_CAUTION = 2  # a power of the probability; a wrong figure, unlike a wrong word, looks right to its reader
 _MINUS = re.compile(r"^(\W?)–(?=[\d.,$€£]+\d|\d)")
 
 
@@ -117,4 +119,5 @@ def _at_another_size(phrase: Phrase) -> Phrase:
 def _word(text: str, ink: Phrase, confidence: float) -> Word:
     if UNREADABLE in text or IDEOGRAPH in text:
         return Word(text.replace(IDEOGRAPH, UNREADABLE), ink.input_box, confidence=0.0)
-    return Word(_MINUS.sub(r"\1-", text).replace("●", "•"), ink.input_box, confidence=confidence if text else 0.0)
+    confidence = confidence**FIGURE_CAUTION if is_figure(text) else confidence if text else 0.0
+    return Word(_MINUS.sub(r"\1-", text).replace("●", "•"), ink.input_box, confidence=confidence)

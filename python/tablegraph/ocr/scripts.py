@@ -55,8 +55,8 @@ def _scripts_of(character: str) -> frozenset[str]:
 
 
 def _in_script(character: str, script: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", character)
-    spelt = unicodedata.normalize("NFC", "".join([_SPELLINGS[script].get(base, base), *accents]))
+    parts = unicodedata.normalize("NFD", character)
+    spelt = unicodedata.normalize("NFC", _SPELLINGS[script].get(parts[0], parts[0]) + parts[1:])
     return spelt if len(spelt) == 1 else character
 
 

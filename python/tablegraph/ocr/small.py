@@ -19,7 +19,7 @@ from tablegraph_data.table import Box, Image
 
 _STRIP_FRAMES = 1000  # at a time, which keeps the activations in the cache
 _CAN_CARRY = np.array([[mark in characters for mark in range(len(MARKS))] for characters in CHARACTERS])
-_HAS_MARKS = _CAN_CARRY[:, 1:].any(axis=1)
+_HAS_MARKS = np.array([len(characters) > 1 for characters in CHARACTERS])
 
 
 class Frames(NamedTuple):

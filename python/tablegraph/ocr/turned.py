@@ -35,10 +35,10 @@ def with_turned_text(
     figures = boxes[is_sure & [len(line[0].text) > 1 and line[0].text[-1].isdigit() for line in lines]]
     is_tried, is_turned, turned = np.zeros(len(lines), bool), np.zeros(len(lines), bool), []
     for pile in _piles(boxes, is_sure, ink):
-        if is_tried[centred_in(boxes, pile)].any():
+        if is_tried[centred_in(boxes, pile.astype(float))].any():
             continue
         box = _whole_line(pile, figures, ink)
-        inside = centred_in(boxes, box)
+        inside = centred_in(boxes, box.astype(float))
         is_tried |= inside
         words = max((_read_turned(image, box, ink, turns, read) for turns in (-1, 1)), key=legible)
         if legible(words) > CLEAR_LEAD * legible(word for index in np.flatnonzero(inside) for word in lines[index]) + 1:
@@ -64,7 +64,8 @@ def _whole_line(pile: Boxes, figures: Boxes, ink: Ink) -> Boxes:
     x0, y0, x1, y1 = pile.tolist()
     side = round(SIDE * ink.unit)
     x0, x1 = max(0, x0 - side), x1 + side
-    is_inked, is_wall = ink.mask[:, x0 + side // 2 : x1 - side // 2].any(axis=1), ink.mask[:, x0:x1].all(axis=1)
+    is_inked = np.asarray(ink.mask[:, x0 + side // 2 : x1 - side // 2].any(axis=1))
+    is_wall = np.asarray(ink.mask[:, x0:x1].all(axis=1))
     for _, top, _, bottom in figures[(figures[:, 0] < x1) & (figures[:, 2] > x0)].tolist():
         is_wall[top:bottom] |= not top < (y0 + y1) // 2 < bottom
     ends = []

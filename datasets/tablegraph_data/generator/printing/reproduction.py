@@ -108,8 +108,8 @@ def _on_paper(dice: Dice, coverage: Image, row_edges: list[int]) -> Image:
     if usual is plain and other is plain and dice.chance(0.06):
         mark = np.full_like(image, 255)
         for _ in range(12):
-            ends = [(dice.between(0, image.shape[1]), dice.between(0, image.shape[0])) for _ in range(2)]
-            cv2.line(mark, *ends, (dice.between(175, 235),), dice.between(1, 8), cv2.LINE_AA)
+            start, end = [(dice.between(0, image.shape[1]), dice.between(0, image.shape[0])) for _ in range(2)]
+            cv2.line(mark, start, end, (dice.between(175, 235),), dice.between(1, 8), cv2.LINE_AA)
         image = np.minimum(image, mark)
     return image
 

@@ -94,7 +94,9 @@ def _sized(font: Font, size: float) -> ImageFont.FreeTypeFont:
     sized = ImageFont.truetype(font.path, size, layout_engine=ImageFont.Layout.BASIC)
     if "wght" in font.path.stem:
         axes = sized.get_variation_axes()
-        sized.set_variation_by_axes([font.weight if axis["name"] == b"Weight" else axis["default"] for axis in axes])
+        sized.set_variation_by_axes(
+            [font.weight if axis["name"] == b"Weight" else axis["default"] or 0 for axis in axes]
+        )
     return sized
 
 

@@ -46,140 +46,34 @@ LANGUAGES = {
 IDEOGRAPHIC = {"ja_JP": "あ", "zh_CN": "中"}
 UNREAD = {"ar_AA": "ع", "he_IL": "ש", "ko_KR": "한", "hi_IN": "क", "th_TH": "ก", "hy_AM": "Ա", "ka_GE": "ა"}
 
+
+def _choices(listed: str) -> list[str]:
+    return listed.split("|")
+
+
 _CURRENCIES = "$$$$$$$$€€€€££££¥¥₹₹₩₽₺₫₪₱₦₴฿¢"
-_LONE_SIGNS = (
-    *"———–––---−✓✓✓✓✓✗✗✗✗✗✗✗☑☑☑☑☐☐☐•••●○■▲▼►◆★↑↓→←↔$$$$€£%%*+++xxxxxXXXX×o=:/?#&<>±†‡§~√",
-    "**",
-    "***",
-    "..",
-    "...",
-)
-_LONE_SIGNS += (
-    "…",
-    "--",
-    "---",
-    "++",
-    "+++",
-    "+/-",
-    "N/A",
-    "(X)",
-    "(x)",
-    "(*)",
-    "—%",
-    "— %",
-    "$ —",
-    "$—",
-    "n/a",
-    "n.a.",
-    "NA",
-    "(%)",
-    "I",
-    "II",
-    "III",
-    "IV",
-    "(i)",
+_LONE_SIGNS = _choices(
+    "—|—|—|–|–|–|-|-|-|−|✓|✓|✓|✓|✓|✗|✗|✗|✗|✗|✗|✗|☑|☑|☑|☑|☐|☐|☐|•|•|•|●|○|■|▲|▼|►|◆|★|↑|↓|→|←|↔|$|$|$|$|€|£|%|%|*|"
+    "+|+|+|x|x|x|x|x|X|X|X|X|×|o|=|:|/|?|#|&|<|>|±|†|‡|§|~|√|**|***|..|...|…|--|---|++|+++|+/-|N/A|(X)|(x)|(*)|—%|"
+    "— %|$ —|$—|n/a|n.a.|NA|(%)|I|II|III|IV|(i)"
 )
 _SIGNS = "!\"#%&'()*+,-./:;<=>?@[\\]^_{}~¡¿«»‘’“”„§¶©®™°±×÷·‰′≤≥≠≈∞√¼½¾№†‡…•→↑↓αβγδεηθκλμπρστφχωΔΣΩ"
-_UNITS = (
-    "mg",
-    "kg",
-    "g",
-    "ml",
-    "mL",
-    "l",
-    "km",
-    "mm",
-    "cm",
-    "m²",
-    "m³",
-    "km²",
-    "μm",
-    "μg/L",
-    "°C",
-    "°",
-    "kV",
-    "kW",
-    "h",
+_UNITS = _choices(
+    "mg|kg|g|ml|mL|l|km|mm|cm|m²|m³|km²|μm|μg/L|°C|°|kV|kW|h|mg/dl|kg/m²|mol⁻¹|s⁻¹|x|×|K|M|k|bn|pcs|USD|EUR|CHF|zł|Kč|‰"
 )
-_UNITS += ("mg/dl", "kg/m²", "mol⁻¹", "s⁻¹", "x", "×", "K", "M", "k", "bn", "pcs", "USD", "EUR", "CHF", "zł", "Kč", "‰")
 _RAISED = str.maketrans("0123456789+-()abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
 _LOWERED = str.maketrans("0123456789aeijkmnoprstx", "₀₁₂₃₄₅₆₇₈₉ₐₑᵢⱼₖₘₙₒₚᵣₛₜₓ")
-_FIGURE_FORMS = ("{}",) * 22 + ("{}%", "{}%", "{}%", "{} %", "({})", "({})", "({})%", "({}%)", "¤{}", "¤{}", "¤ {}")
-_FIGURE_FORMS += (
-    "¤({})",
-    "(¤{})",
-    "{} ¤",
-    "{}¤",
-    "{} ± {}",
-    "{}±{}",
-    "{} ({})",
-    "{} ({}%)",
-    "({}–{})",
-    "{}-{}",
-    "{}–{}",
+# A choice that is listed twice is twice as likely. ¤ is a currency.
+_FIGURE_FORMS = _choices(
+    "{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}|{}%|{}%|{}%|{} %|({})|({})|({})%|({}%)|¤{}|"
+    "¤{}|¤ {}|¤({})|(¤{})|{} ¤|{}¤|{} ± {}|{}±{}|{} ({})|{} ({}%)|({}–{})|{}-{}|{}–{}|[{}, {}]|({}, {})|{} to {}|"
+    "{}/{}|<{}|< {}|>{}|≥{}|≤ {}|+{}|{} - {}|{} {}|n = {}|{}-|{}; {}|~{}|{})|({}"
 )
-_FIGURE_FORMS += ("[{}, {}]", "({}, {})", "{} to {}", "{}/{}", "<{}", "< {}", ">{}", "≥{}", "≤ {}", "+{}", "{} - {}")
-_FIGURE_FORMS += ("{} {}", "n = {}", "{}-", "{}; {}", "~{}", "{})", "({}")
-_CODE_FORMS = (
-    "A99",
-    "C99",
-    "C9",
-    "C999",
-    "A9",
-    "AA99",
-    "AAA",
-    "AAAA",
-    "AA-999",
-    "A9A 9A9",
-    "AAA9",
-    "99A",
-    "AAaa9",
-    "aa9999",
-    "A.9.9",
-    "Aa",
-)
-_CODE_FORMS += (
-    "??????",
-    "????-????",
-    "aaa_aaaa",
-    "Aaaaaa",
-    "aaaaa",
-    "#9999",
-    "AA/99/999",
-    "aaaa@aaaa.aa",
-    "A",
-    "a",
-    "(a)",
-)
-_CODE_FORMS += (
-    "99/99/9999",
-    "9999-99-99",
-    "99.99.99",
-    "99:99",
-    "9:99:99",
-    "(999) 999-9999",
-    "9.9.9",
-    "9999",
-    "9.",
-    "099",
-)
-_CODE_FORMS += (
-    "9.99E-09",
-    "9.9e+99",
-    "A99",
-    "C99",
-    "C9",
-    "C999",
-    "A999",
-    "9",
-    "9",
-    "99",
-    "999999999",
-    "AAAAAAAA",
-    "9999/99",
-    "19",
-    "11",
-    "(9)",
+_CODE_FORMS = _choices(
+    "A99|C99|C9|C999|A9|AA99|AAA|AAAA|AA-999|A9A 9A9|AAA9|99A|AAaa9|aa9999|A.9.9|Aa|??????|????-????|aaa_aaaa|"
+    "Aaaaaa|aaaaa|#9999|AA/99/999|aaaa@aaaa.aa|A|a|(a)|99/99/9999|9999-99-99|99.99.99|99:99|9:99:99|"
+    "(999) 999-9999|9.9.9|9999|9.|099|9.99E-09|9.9e+99|A99|C99|C9|C999|A999|9|9|99|999999999|AAAAAAAA|9999/99|19|"
+    "11|(9)"
 )
 _CODE_LETTERS = {
     "A": string.ascii_uppercase + "OISB",
@@ -261,7 +155,17 @@ def words(dice: Dice, locale: str) -> str:
     if locale in LANGUAGES and dice.chance(0.4):
         letters = LANGUAGES[locale].letters
         chosen[0] = "".join(dice.pick(letters) if dice.chance(0.4) else letter for letter in chosen[0])
-    return dice.pick((str, str, str, str.capitalize, str.title, str.title, str.lower, str.upper))(" ".join(chosen))
+    cases: tuple[Callable[[str], str], ...] = (
+        str,
+        str,
+        str,
+        str.capitalize,
+        str.title,
+        str.title,
+        str.lower,
+        str.upper,
+    )
+    return dice.pick(cases)(" ".join(chosen))
 
 
 def decorated(dice: Dice, text: str) -> str:
