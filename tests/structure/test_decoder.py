@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from tablegraph.structure import StructureModel
-from tablegraph.structure.decoder import decode
+from tablegraph.structure.decoder import Layout, decode
 from tablegraph.structure.frame import find_frame
 from tablegraph.structure.grid import Grid, build_table
+from tablegraph.structure.heads import join_head_lines
 from tablegraph.structure.relations import overlapping, word_spans
 from tablegraph.structure.windows import lay_out
 from tablegraph_data.generator.conventions import compact
@@ -125,6 +126,14 @@ def test_a_row_longer_than_a_window_stays_whole():
     ]
     table = Table([Cell(*slot) for slot in np.ndindex(3, 2)], words)
     assert places(decoded(table, logits_of(table), max_words=60)) == places(table)
+
+
+@pytest.mark.parametrize(("margin", "last_column", "joined"), [(1, 1, True), (6, 1, False), (1, 2, False)])
+def test_a_doubtful_line_above_a_head_joins_it_unless_it_spans(margin, last_column, joined):
+    spans = np.array([[(0, 0), (1, last_column)], *([(row, row), (col, col)] for row in (1, 2) for col in range(3))])
+    header = np.float32([5] * 4 + [-5] * 3)
+    result = join_head_lines(Layout(spans, header, np.full(7, -9), np.full(7, margin)), None)
+    assert (result.spans[0] == result.spans[2]).all() == joined
 
 
 @pytest.fixture(scope="module")

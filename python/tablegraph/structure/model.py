@@ -16,6 +16,7 @@ from tablegraph.structure.decoder import Layout, decode
 from tablegraph.structure.features import FEATURE_VERSIONS, output_names, prepare
 from tablegraph.structure.frame import Floats, Frame, Integers, find_frame, repair_boxes
 from tablegraph.structure.grid import Grid, build_table
+from tablegraph.structure.heads import join_head_lines
 from tablegraph.structure.outside import find_outside
 from tablegraph.structure.ruled import blank_form, follow_rules
 from tablegraph.structure.windows import lay_out
@@ -50,6 +51,7 @@ class StructureModel:
         if outside:  # the table is read anew, since they have swayed the frame and the other words
             words, boxes = list(compress(words, ~is_outside)), boxes[~is_outside]
             frame, compartments, layout = self._lay_out(image, words, boxes)
+        layout = join_head_lines(layout, compartments)
         grid = follow_rules(layout, frame.boxes, compartments) if compartments else Grid.of(layout, frame.boxes)
         if len(columns):
             grid = with_columns(grid, columns, boxes, frame)
