@@ -6,11 +6,12 @@ run_dir: runs/pages
 data:
   train: [synthetic]
   validation: [synthetic]
+  generated_pages: 4000
 
 training:
-  max_steps: 6000
+  max_steps: 3000
   max_minutes: 15
   batch_words: 2500
   max_words: 400
   weight_decay: 0.05
-  validation_steps: 2000
+  validation_steps: 1000

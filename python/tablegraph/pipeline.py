@@ -84,7 +84,7 @@ class Pipeline:
             return []
         regions = self._find(job, view)
         tables = self._read_regions(job, view, regions)
-        if is_scan and self._may_be_upside_down(view, tables):
+        if is_scan and regions and self._may_be_upside_down(view, tables):
             other_regions = self._find(job, other := view.turned(2))
             other_tables = self._read_regions(job, other, other_regions)
             if _text_confidence(other_tables) > _text_confidence(tables):

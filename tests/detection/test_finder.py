@@ -9,6 +9,8 @@ from tablegraph.detection.finder import WINDOW_PHRASES, TableFinder, _windows
 from tablegraph.hints import MIN_CONFIDENCE
 from tablegraph.preprocess import orientation
 from tablegraph.preprocess.view import View
+from tablegraph_data.generator.pages.generate import PageGenerator
+from tablegraph_data.generator.settings import GeneratorConfig
 from tablegraph_data.geometry import centred_in
 
 RULES = ["grid", "across", "none"]
@@ -121,6 +123,15 @@ def test_a_cropped_table_is_whole_and_untouched(rules, margin):
     assert find_tables(view).tolist() == [view.bounds.tolist()]
 
 
+def test_a_cut_out_list_with_no_header_is_a_table():
+    lines = [("Patents and trade marks", "2,370"), ("Other assets", "88"), ("Goodwill", "7,546")]
+    content = b"".join(
+        text(100, 210 + 13 * n, a + " ." * 30) + text(400, 210 + 13 * n, b) for n, (a, b) in enumerate(lines)
+    )
+    view = View(picture(content)[395:485, 190:870].copy())
+    assert find_tables(view).tolist() == [view.bounds.tolist()]
+
+
 def test_two_columns_of_text_without_margins_are_searched():
     rows = [row[:2] for row in ROWS]
     content = (
@@ -146,11 +157,14 @@ def test_any_pixels_give_regions_that_can_be_cropped(height, width, grain, darkn
     assert all(view.cropped(region).image.size for region in find_tables(view))
 
 
-@pytest.mark.parametrize("rules", RULES)
-def test_the_caption_is_marked(rules):
-    view = View(picture(report_page(rules)))
-    (region,) = FINDER.detect(view)
-    assert region.caption[1] < 2 * 185 < region.caption[3] <= region.box[1] + 2
+def test_most_captions_of_fresh_papers_are_marked():
+    generator, is_marked = PageGenerator(GeneratorConfig(pages={"kinds": {"paper": 1}})), []
+    for page in map(generator.generate, range(25)):
+        found = np.array([region.caption for region in FINDER.detect(View(page.image)) if region.caption])
+        captions = [np.array(table.caption_box) for table in page.tables if table.caption_box]
+        is_marked += [centred_in(found.reshape(-1, 4), caption).any() for caption in captions]
+    assert len(is_marked) > 15
+    assert np.mean(is_marked) > 0.7
 
 
 def test_a_table_of_many_windows_comes_out_whole():

@@ -7,16 +7,23 @@ from pathlib import Path
 
 import numpy as np
 
-from tablegraph.detection.decoder import ROLES, Graph, decode
+from tablegraph.detection.decoder import ROLES, TABLE, Graph, decode
 from tablegraph.detection.detector import Region
 from tablegraph.detection.features import EDGES, FEATURE_VERSIONS, prepare
 from tablegraph.detection.geometry import PageGeometry
 from tablegraph.detection.regions import regions_of
 from tablegraph.models import Model, model_for
 from tablegraph.preprocess.view import View
+from tablegraph_data.geometry import hull
 
 WINDOW_PHRASES = 400  # the cost of a window grows with its square, and that of a page with the number of windows
 _OVERLAP = 50  # phrases at each cut end of a window that serve only as context
+
+# Whoever cuts an image close round some rows and columns means them as a table. The network cannot know that, as its
+# labels leave it open whether a list of contents or of labels and values is one.
+_CUT_OUT_MARGIN = 5.0  # letter heights
+_CUT_OUT_ODDS = 3.0  # added to each phrase's logit
+_BESIDE_ANOTHER = 0.25  # the share of phrases with another to their left
 
 
 class TableFinder:
@@ -36,6 +43,8 @@ class TableFinder:
             return []
         geometry = PageGeometry.of(page.components)
         graph = self._graph(geometry)
+        if _is_cut_out(geometry, graph):
+            graph.roles[:, TABLE] += _CUT_OUT_ODDS
         return regions_of(decode(graph), graph, geometry, page)
 
     def _graph(self, page: PageGeometry) -> Graph:
@@ -49,6 +58,15 @@ class TableFinder:
             for whole, part in zip((roles, links, neighbours), results, strict=True):
                 whole[first_kept : window.stop] = part[first_kept - window.start :]
         return Graph(page.phrases, roles, neighbours, links)
+
+
+def _is_cut_out(page: PageGeometry, graph: Graph) -> bool:
+    """Whether the image has hardly any margins, and is mostly columns that may be a table."""
+    count = len(page.phrases)
+    margins = np.abs(hull(page.phrases) - [0, 0, *page.size])
+    is_likely = np.median(graph.roles[:, TABLE]) > -_CUT_OUT_ODDS
+    has_columns = np.mean(graph.neighbours[:, 0] != np.arange(count)) > _BESIDE_ANOTHER
+    return bool(is_likely and has_columns and np.sort(margins)[2] < _CUT_OUT_MARGIN and count <= WINDOW_PHRASES)
 
 
 def _windows(count: int) -> Iterator[tuple[slice, int]]:

@@ -24,7 +24,7 @@ _OWN_FRAME = 0.7  # the share of a frame's phrases that must be the table's
 _FILLS_THE_IMAGE = 0.25  # the share of the image that a lone table must take to be read with all its margins
 
 # The mean logit of its phrases at which a table is as likely as not. Phrases are judged together, so they are too sure.
-_EVEN_ODDS = 3.8
+_EVEN_ODDS = 3.0
 
 
 def regions_of(tables: list[Indices], graph: Graph, geometry: PageGeometry, page: View) -> list[Region]:
