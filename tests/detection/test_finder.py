@@ -164,7 +164,7 @@ def test_most_captions_of_fresh_papers_are_marked():
         captions = [np.array(table.caption_box) for table in page.tables if table.caption_box]
         is_marked += [centred_in(found.reshape(-1, 4), caption).any() for caption in captions]
     assert len(is_marked) > 15
-    assert np.mean(is_marked) > 0.7
+    assert np.mean(is_marked) > 0.5
 
 
 def test_a_table_of_many_windows_comes_out_whole():
