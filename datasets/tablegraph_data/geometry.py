@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Boxes = NDArray[np.float64]  # [box, 4], or [4] for a single one
+Boxes = NDArray[np.floating[Any]]  # [box, 4], or [4] for a single one
+Lengths = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Matrix = NDArray[np.float64]  # [3, 3], acting on (x, y, 1), with pixel corners at whole numbers
 Float = TypeVar("Float", bound=np.floating)
 TRANSPOSED = [1, 0, 3, 2]  # indexes boxes so that x and y change places
 
 
-def widths(boxes: Boxes) -> NDArray[np.float64]:
+def widths(boxes: Boxes) -> Lengths:
     return boxes[..., 2] - boxes[..., 0]
 
 
-def heights(boxes: Boxes) -> NDArray[np.float64]:
+def heights(boxes: Boxes) -> Lengths:
     return boxes[..., 3] - boxes[..., 1]
 
 
-def areas(boxes: Boxes) -> NDArray[np.float64]:
+def areas(boxes: Boxes) -> Lengths:
     return widths(boxes) * heights(boxes)
 
 

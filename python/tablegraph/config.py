@@ -95,7 +95,7 @@ class Config(Section):
     init_from: str | None = None
     data: DataConfig = DataConfig()
     generator: GeneratorConfig = GeneratorConfig()
-    model: SerializeAsAny[ModelConfig] = Field(default={}, validate_default=True)  # type: ignore[assignment]
+    model: SerializeAsAny[ModelConfig] = Field(default={}, validate_default=True)
     training: TrainingConfig = TrainingConfig(max_steps=5000)
 
     @field_validator("model", mode="before")

@@ -103,7 +103,7 @@ def _place_traits(page: PageGeometry, window: slice) -> list[NDArray]:
     # A window's first and last lines lack neighbours that the page has.
     is_cut = np.array([window.start > 0, window.stop < len(page.phrases)])
     from_cuts = np.stack([boxes[:, 1] - boxes[0, 1], boxes[-1, 3] - boxes[:, 3]], axis=1).clip(0)
-    whole_page = [*squash(high - low, 80), squash(np.float32(len(page.phrases)), 100)]
+    whole_page = [*squash(high - low, 80), squash(np.array(len(page.phrases), np.float32), 100)]
     return [
         squash(width, 4),
         squash(width, 30),

@@ -54,9 +54,9 @@ class TableFinder:
         for window, first_kept in _windows(count):
             inputs = prepare(page, window)
             outputs = self._session.run(["roles", "links"], {key: array[None] for key, array in inputs.items()})
-            results = outputs[0][0], outputs[1][0], inputs["neighbours"] + window.start
-            for whole, part in zip((roles, links, neighbours), results, strict=True):
-                whole[first_kept : window.stop] = part[first_kept - window.start :]
+            kept, own = slice(first_kept, window.stop), slice(first_kept - window.start, None)
+            roles[kept], links[kept] = (output[0, own] for output in outputs)
+            neighbours[kept] = inputs["neighbours"][own] + window.start
         return Graph(page.phrases, roles, neighbours, links)
 
 

@@ -38,18 +38,17 @@ def separate_ink(image: Image, scale: float) -> Separation:
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, stroke)
     strength = cv2.subtract(paper, small)
     sample = np.ascontiguousarray(small[::4, ::4])
-    ground = cv2.medianBlur(sample, 5)
+    ground: Image = np.asarray(cv2.medianBlur(sample, 5), np.uint8)
     fills = _fills_with_light_text(sample, ground)
     if fills.any():
-        fills = cv2.resize(
-            cv2.dilate(fills, np.ones((3, 3), np.uint8)), small.shape[::-1], interpolation=cv2.INTER_NEAREST
-        )
-        cv2.copyTo(cv2.morphologyEx(small, cv2.MORPH_TOPHAT, stroke), fills, strength)
+        wider = cv2.dilate(fills, np.ones((3, 3), np.uint8))
+        at_full_size = cv2.resize(wider, small.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(cv2.morphologyEx(small, cv2.MORPH_TOPHAT, stroke), at_full_size, strength)
     # Measured against the darkest ink nearby, blurred letters stay apart and faint rules still count.
     nearby = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((3, 3), np.uint8)), alpha=0.45)
     ink = cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)
     faint = (strength > FAINTEST_FILL) & (nearby <= 0.45 * FAINTEST_INK)
-    return Separation(*map(np.asarray, (ink, strength, paper, ground, faint.view(np.uint8))))
+    return Separation(*(np.asarray(layer, np.uint8) for layer in (ink, strength, paper, ground, faint)))
 
 
 def _fills_with_light_text(sample: Image, ground: Image) -> Image:
@@ -61,4 +60,4 @@ def _fills_with_light_text(sample: Image, ground: Image) -> Image:
     lighter = cv2.subtract(sample, ground, dtype=cv2.CV_32F)
     is_tinted &= cv2.blur((np.abs(lighter) < FAINTEST_FILL).astype(np.float32), (9, 3)) >= FLAT_SHARE
     fills = cv2.morphologyEx(is_tinted.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
-    return np.asarray(fills & (cv2.blur(lighter * fills, (15, 3)) + SHADE_VOTE * (DARK_FILL * white - ground) > 0))
+    return np.asarray(fills * (cv2.blur(lighter * fills, (15, 3)) + SHADE_VOTE * (DARK_FILL * white - ground) > 0))

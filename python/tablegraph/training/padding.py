@@ -47,5 +47,5 @@ def stack(signature: Signature, examples: Sequence[Arrays], padding: Padding) ->
         extents = [padding.sizes[size] if isinstance(size, str) else size for size in (EXAMPLES, *shape)]
         batch[key] = np.zeros(extents, dtype)
         for index, example in enumerate(examples):
-            batch[key][(index, *map(slice, example[key].shape))] = example[key]
+            batch[key][(slice(index, index + 1), *map(slice, example[key].shape))] = example[key]
     return batch

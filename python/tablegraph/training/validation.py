@@ -19,7 +19,8 @@ Predict = Callable[[Sequence[Arrays]], tuple[Arrays, float]]  # a batch's output
 
 def load_validation(task: Task, mix: Mix, count: int, tally: Tally) -> ValidationSet:
     """The examples of about `count` items."""
-    random, examples = np.random.default_rng(0), defaultdict(list)
+    random = np.random.default_rng(0)
+    examples: ValidationSet = defaultdict(list)
     for key in mix.fixed_keys(count):
         examples[mix.configs[key.source].source] += load_examples(task, mix, key, random, tally, training=False)
     if not any(examples.values()):

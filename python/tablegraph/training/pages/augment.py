@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tablegraph.detection.geometry import Floats, PageGeometry
 from tablegraph.training.pages.labelled import UNKNOWN, LabelledPage
-from tablegraph_data.geometry import centres, hull
+from tablegraph_data.geometry import Boxes, centres, hull
 
 _SHAPES = ("rules_across", "rules_down", "frames", "drawings")
 _SLIVER = 0.02  # letter heights; a shape that is squeezed or cut to less is gone
@@ -73,7 +73,7 @@ def _blanks(page: LabelledPage, axis: int) -> Floats:
     return blanks[blanks[:, 1] > blanks[:, 0]]
 
 
-def _table_boxes(page: LabelledPage) -> Floats:
+def _table_boxes(page: LabelledPage) -> Boxes:
     numbers = np.unique(page.tables[page.tables > 0])
     return np.array([hull(page.geometry.phrases[page.tables == number]) for number in numbers]).reshape(-1, 4)
 

@@ -32,7 +32,7 @@ class LabelledPage:
     def of(cls, example: PageExample, is_generated: bool, zoom: float = 1.0) -> LabelledPage:
         """The page as extraction would see it. Most labels are silent on captions, though the page has some."""
         smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-        image = np.asarray(cv2.resize(example.image, None, fx=zoom, fy=zoom, interpolation=smoothing))
+        image = np.asarray(cv2.resize(example.image, None, fx=zoom, fy=zoom, interpolation=smoothing), np.uint8)
         view = orientation.by_ink(View(image, np.diag([zoom, zoom, 1])))
         geometry = PageGeometry.of(view.components)
         phrases = geometry.phrases.astype(np.float64)
@@ -55,7 +55,7 @@ class LabelledPage:
             tables[(shares > _OUTSIDE) & (tables <= 0)] = UNKNOWN
             inside, is_sideways = shares > _INSIDE, _is_sideways(table, view)
             tables[inside], roles[inside, SIDEWAYS] = number, is_sideways
-            roles[np.ix_(inside, [CAPTION, NOTES])] = 0
+            roles[inside, CAPTION] = roles[inside, NOTES] = 0
             for role, text_box in ((CAPTION, table.caption_box), (NOTES, table.notes_box)):
                 if text_box and not is_sideways:
                     text = (share_in(text_box) > _INSIDE) & (tables <= 0)
