@@ -1,6 +1,7 @@
 # The shipped model's recipe: release 0.2.0's model, trained on with the generator and public tables.
 #   python train.py --config configs/release.yaml
-# About half an hour on two CPU cores. docs/models/structure.md says how to fill data/ and runs/0.2.0, and has the scores.
+# About 36 minutes of CPU time. Adjacency F1: .999 on ICDAR 2013, .998 on FinTabNet and .935 on UNLV.
+# docs/models/structure.md says what goes in data/ and runs/0.2.0.
 run_dir: runs/release
 init_from: runs/0.2.0
 seed: 7

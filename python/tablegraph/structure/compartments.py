@@ -41,10 +41,9 @@ class Compartments:
 
     def rule_out(self, logits: Floats, words: Integers) -> None:
         """Change `logits` [relation, word, word], so that `words` that rules part share no cell, row or column."""
-        starts, ends = self.word_extents()[words].T  # [axis, word]
-        is_parted = ends[:, :, None] <= starts[:, None]
-        is_parted |= is_parted.swapaxes(1, 2)
-        logits[0, is_parted.any(axis=0)] = logits[1:][is_parted] = _RULED_OUT
+        starts, ends = np.ascontiguousarray(self.word_extents()[words].T)  # [axis, word]
+        rows, columns = (ends[:, :, None] <= starts[:, None]) | (starts[:, :, None] >= ends[:, None])
+        np.putmask(logits, np.stack([rows | columns, rows, columns]), _RULED_OUT)
 
 
 def find_compartments(image: Image, frame: Frame) -> Compartments | None:
