@@ -95,7 +95,7 @@ def test_boxes_are_tight_around_single_words():
 
 
 def test_signs_and_lone_marks_get_words():
-    rows = [["– Design", "•", "x"], ["Error 2", "4.1 ±0.3", ":"], ["Phase 3", "III", ".."], ["Tested", "", "="]]
+    rows = [["– Design", "•", "+"], ["Error 2", "4.1 ±0.3", ":"], ["Phase 3", "III", ".."], ["Tested", "", "="]]
     sheet = Sheet(rows)
     x, y = sheet.box(3, 1)[:2]
     sheet.pen.line([(x + 10, y + 17), (x + 15, y + 23), (x + 25, y + 9)], fill=0, width=2)
@@ -164,7 +164,7 @@ def test_asterisks_are_no_letters(size):
     "rows",
     [
         [["Field", "Kind"], ["user_name", "Wide WM"]],
-        [["Trần Văn", "₹1,250"], ["Gdańsk", "₺75"], ["Şişli", "€3,40"], ["Příbram", "£12"]],
+        [["Việt Nam", "₹1,250"], ["Gdańsk", "₺75"], ["Şişli", "€3,40"], ["Příbram", "£12"]],
         [["Товар", "Масса"], ["Сахар", "12,5"], ["Хлеб", "0,75"]],
         [["Περιοχή", "Σύνολο"], ["Αθήνα", "412"], ["Κρήτη", "96"]],
         [["Part", "Count"], ["512", "3"], ["O27", "4"], ["308", "5"], ["S14", "6"], ["B61", "7"]],

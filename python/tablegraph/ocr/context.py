@@ -24,6 +24,7 @@ FORMAT_FLOOR, FORMAT_POWER = 0.08, 1.5  # how little, and how steeply, the neigh
 _OTHER_LETTER = re.compile("[À-ÖØ-öø-ɏΆ-ӿḀ-ỿ]")
 _CYRILLIC, _DIGIT_IN_WORD = re.compile("[Ѐ-ӿ]"), re.compile(r"[Ѐ-ӿ]\d|\d[Зб]")
 _LONGER_WORD = re.compile("[A-Za-z]{4}")
+_CAPITAL_IN_WORD = re.compile("[a-zа-я][A-ZА-Я]")
 _PUNCTUATION = str.maketrans("", "", ".,: ")
 _LAST_GROUP = re.compile(r"([.,: ]?)(\d+)\D*$")
 
@@ -37,6 +38,8 @@ def weigh_letters(readings: list[Reading]) -> None:
                 words[script] += chance
 
     def odds(text: str) -> float:
+        if words["CYRILLIC"] >= PRESENT and _CAPITAL_IN_WORD.search(text):
+            return MIXED_ODDS  # most Cyrillic letters differ from their capitals only in size
         if not _OTHER_LETTER.search(text):
             return 1
         scripts = possible_scripts(text)

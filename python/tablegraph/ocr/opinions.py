@@ -15,7 +15,7 @@ SMALL_FLOOR, LARGE_FLOOR = 3e-3, 2e-3
 LARGE_WEIGHT_IN_WORDS, LARGE_WEIGHT_IN_FIGURES = 0.8, 0.35
 
 _ALIKE = str.maketrans("‐‑‒–—−‘’′“”●", "------'''\"\"•")
-_BLURRED = str.maketrans("$ıłŁđĐøØcosvwxz", "SilLdDOOCOSVWXZ", " ")
+_BLURRED = str.maketrans("$ıiłŁđĐøØcosvwxz", "SIIlLdDOOCOSVWXZ", " ")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SPACE_IN_NUMBER = re.compile(r"(?<=[\d.,]) (?=[\d.,])")  # the large recogniser sees many that are not there
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
