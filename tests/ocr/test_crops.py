@@ -34,6 +34,6 @@ def test_beyond_the_image_is_paper():
 
 def test_a_line_reads_the_same_whatever_shares_its_strip():
     image = cv2.putText(np.full((40, 200), 255, np.uint8), "31.5 tons", (5, 28), cv2.FONT_HERSHEY_SIMPLEX, 0.8, (0,))
-    line, other, recogniser = ((5, 10, 60, 30), 17), ((60, 10, 130, 30), 17), SmallRecogniser(None, 1)
+    line, other, recogniser = ((5, 10, 60, 30), 17, 1), ((60, 10, 130, 30), 17, 1), SmallRecogniser(None, 1)
     alone, among = recogniser.read(image, [line])[0], recogniser.read(image, [other, line, other])[1]
     assert [frame[0][2] for frame in alone.options] == pytest.approx([frame[0][2] for frame in among.options], abs=1e-4)

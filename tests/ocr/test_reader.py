@@ -177,6 +177,12 @@ def test_other_letters_and_signs(rows):
     assert Sheet(rows, size=26, font="wide", ruled=True).read() == rows
 
 
+@pytest.mark.parametrize("size", [14, 20, 30])
+def test_roman_numerals_keep_every_stroke(size):
+    rows = [["Stage", "Class"], ["II", "Class III"], ["III", "VII"], ["VIII", "XII"]]
+    assert Sheet(rows, size).read() == rows
+
+
 def test_japanese_goes_to_the_large_recogniser():
     rows = [["項目", "金額"], ["現金", "1,204"], ["営業利益", "315"]]
     assert Sheet(rows, size=26, font="japanese").read() == rows

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -25,6 +25,7 @@ _OTHER_LETTER = re.compile("[À-ÖØ-öø-ɏΆ-ӿḀ-ỿ]")
 _CYRILLIC, _DIGIT_IN_WORD = re.compile("[Ѐ-ӿ]"), re.compile(r"[Ѐ-ӿ]\d|\d[Зб]")
 _LONGER_WORD = re.compile("[A-Za-z]{4}")
 _CAPITAL_IN_WORD = re.compile("[a-zа-я][A-ZА-Я]")
+_NUMERAL = re.compile(r"\W?([VX]+[Il]+|[Il]+I)\W?")  # but not Il or Ill, which are words
 _PUNCTUATION = str.maketrans("", "", ".,: ")
 _LAST_GROUP = re.compile(r"([.,: ]?)(\d+)\D*$")
 
@@ -51,6 +52,17 @@ def weigh_letters(readings: list[Reading]) -> None:
     for reading in readings:
         if len(reading.opinion) > 1 and _OTHER_LETTER.search("".join(reading.opinion)):
             reading.revise(_weighted(reading.opinion, odds))
+
+
+def weigh_numerals(readings: list[Reading]) -> None:
+    """A Roman numeral has no l, and no fewer letters than it has separate strokes."""
+    for reading in readings:
+        if _NUMERAL.fullmatch(reading.text):
+            opinion: Opinion = defaultdict(float)
+            for text, chance in reading.opinion.items():
+                opinion[text.replace("l", "I") if _NUMERAL.fullmatch(text) else text] += chance
+            odds = {text: MIXED_ODDS if len(text) < len(reading.phrase.glyphs) else 1 for text in opinion}
+            reading.revise(_weighted(opinion, odds.__getitem__))
 
 
 def in_english(readings: list[Reading]) -> bool:

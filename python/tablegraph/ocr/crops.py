@@ -26,20 +26,21 @@ INPUTS: Signature = {"pixels": ("float32", ("words", FRAME_COLUMNS * ROWS)), "li
 OUTPUTS = ("bases", "marks")  # log probabilities [strip, frame, class]
 
 
-def frame_count(box: Box, unit: float) -> int:
-    return math.ceil(((box[2] - box[0]) / unit + 2 * MARGIN) * FRAMES_A_UNIT)
+def frame_count(box: Box, unit: float, stretch: float = 1) -> int:
+    return math.ceil(((box[2] - box[0]) * stretch / unit + 2 * MARGIN) * FRAMES_A_UNIT)
 
 
-def frame_places(box: Box, unit: float) -> NDArray[np.float64]:
+def frame_places(box: Box, unit: float, stretch: float = 1) -> NDArray[np.float64]:
     """Where in the image the middle of each frame lies."""
-    frames = frame_count(box, unit)
-    return (box[0] + box[2]) / 2 + (np.arange(frames) - (frames - 1) / 2) * unit / FRAMES_A_UNIT
+    frames = frame_count(box, unit, stretch)
+    return (box[0] + box[2]) / 2 + (np.arange(frames) - (frames - 1) / 2) * unit / (stretch * FRAMES_A_UNIT)
 
 
-def cut_line(image: Image, box: Box, unit: float) -> Crop:
-    """The raw greys around a line's ink, with whatever rules and neighbours are there."""
-    columns = frame_count(box, unit) * FRAME_COLUMNS
-    across, down = unit / (FRAMES_A_UNIT * FRAME_COLUMNS), unit / ROWS_A_UNIT  # the image's pixels for each of ours
+def cut_line(image: Image, box: Box, unit: float, stretch: float = 1) -> Crop:
+    """The raw greys around a line's ink, with whatever rules and neighbours are there. `stretch` widens it."""
+    columns = frame_count(box, unit, stretch) * FRAME_COLUMNS
+    # The image's pixels for each of ours.
+    across, down = unit / (stretch * FRAMES_A_UNIT * FRAME_COLUMNS), unit / ROWS_A_UNIT
     left, top = (box[0] + box[2] - columns * across) / 2, (box[1] + box[3] - ROWS * down) / 2
     x0, y0 = max(0, math.floor(left) - 1), max(0, math.floor(top) - 1)
     window = image[y0 : math.ceil(top + ROWS * down) + 1, x0 : math.ceil(left + columns * across) + 1]

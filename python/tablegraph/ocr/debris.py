@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from tablegraph.ocr.lines import LARGEST_DOT, SMALLEST_LETTER
+from tablegraph.ocr.opinions import share_with
 from tablegraph.ocr.words import Reading
 
 SURE = 0.8
@@ -30,7 +31,7 @@ def without_debris(lines: list[list[Reading]]) -> list[list[Reading]]:
         kept = _without_scratches(kept)
     dots = [line for line in lines if len(line) == 1 and _DOTS.fullmatch(line[0].text) and len(line[0].text) < 4]
     if len(dots) <= MOST_STRAY_DOTS + STRAY_DOT_SHARE * len(kept):
-        kept += [line for line in dots if line[0].confidence > SURE and _rests_on_a_line(line[0], kept)]
+        kept += [line for line in dots if share_with(line[0].opinion, ".") > SURE and _rests_on_a_line(line[0], kept)]
     return kept
 
 

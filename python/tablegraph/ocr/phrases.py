@@ -31,6 +31,7 @@ class Phrase:
     unit: float  # the height that its digits are taken to have
     ink: Ink
     picture_of: Callable[[int, int, int, int], Image]  # its own ink inside a box
+    stretch: float = 1  # how much it is widened to be read
     follows_dot: bool = False  # of a leader, which must not be read as a decimal point
 
     @cached_property

@@ -27,6 +27,8 @@ from tablegraph_data.table import Image, Table, Word
 OTHER_SIZE = 0.12  # of the unit; a doubtful phrase whose letters are further from it is read again at their size
 ENLARGEMENT = 1.12  # of any other, so that its second reading is not the same
 FIGURE_CAUTION = 2  # a power of the probability; a wrong figure, unlike a wrong word, looks right to its reader
+STRETCH = 1.35  # gives each stroke of III the two frames that a repeated letter needs
+_THIN_LETTERS = re.compile("[Ili]{2}")
 _MINUS = re.compile(r"^(\W?)–(?=[\d.,$€£]+\d|\d)")
 
 
@@ -87,7 +89,7 @@ class WordReader:
         doubtful = [
             index for index, line in enumerate(lines) if least_sure(line) < DOUBTFUL and len(phrases[index].glyphs) > 1
         ]
-        resized = [_at_another_size(phrases[index]) for index in doubtful]
+        resized = [_at_another_size(phrases[index], lines[index]) for index in doubtful]
         for index, line in zip(doubtful, self._read_small(image, resized), strict=True):
             lines[index] = pooled(lines[index], line)
         return lines
@@ -95,7 +97,7 @@ class WordReader:
     def _read_small(self, image: Image, phrases: list[Phrase]) -> list[list[Reading]]:
         if not phrases:
             return []
-        frames = self._small.read(image, [(phrase.input_box, phrase.input_unit) for phrase in phrases])
+        frames = self._small.read(image, [(phrase.input_box, phrase.input_unit, phrase.stretch) for phrase in phrases])
         return list(map(readings_of, phrases, frames))
 
     def _finished(self, lines: list[list[Reading]]) -> list[Word]:
@@ -110,8 +112,10 @@ class WordReader:
         ]
 
 
-def _at_another_size(phrase: Phrase) -> Phrase:
-    """At that of its own letters if it is not the image's, or else a little enlarged."""
+def _at_another_size(phrase: Phrase, line: list[Reading]) -> Phrase:
+    """Widened if its letters are crowded; at their own size if that is not the image's; or else a little enlarged."""
+    if any(reading.confidence < DOUBTFUL and _THIN_LETTERS.search(reading.text) for reading in line):
+        return replace(phrase, stretch=STRETCH)
     is_unlike = abs(phrase.own_unit / phrase.unit - 1) > OTHER_SIZE
     return replace(phrase, unit=phrase.own_unit if is_unlike else phrase.unit / ENLARGEMENT)
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from tablegraph.ocr.alphabet import IDEOGRAPH, UNREADABLE, is_ideograph
-from tablegraph.ocr.context import in_english, leaning_to_english, weigh_formats, weigh_letters
+from tablegraph.ocr.context import in_english, leaning_to_english, weigh_formats, weigh_letters, weigh_numerals
 from tablegraph.ocr.decoding import Opinion, likeliest
 from tablegraph.ocr.lexicon import WORD, is_english
 from tablegraph.ocr.opinions import combine, share_with
@@ -25,6 +25,7 @@ _BEYOND_THE_LARGE = re.compile("[Ѐ-ӿơưƠƯḀ-ỿ]|[Ά-ώ]{2}")  # Cyrillic,
 def settle(readings: list[Reading], read_large: Callable[[Phrase], Opinion]) -> None:
     """Revises the readings of one image in place."""
     weigh_letters(readings)
+    weigh_numerals(readings)
     lean = leaning_to_english if (english := in_english(readings)) else dict
     has_ideographs, has_unread = (
         sum(is_mostly(reading, stand_in) for reading in readings) >= FEWEST_IN_A_SCRIPT

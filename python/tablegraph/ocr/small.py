@@ -33,8 +33,8 @@ class SmallRecogniser:
     def __init__(self, model: Model | str | Path | None, threads: int) -> None:
         self._session = model_for("text", model, threads, [FEATURE_VERSION]).session
 
-    def read(self, image: Image, lines: Sequence[tuple[Box, float]]) -> list[Frames]:
-        """Each line is the box of its ink and the height of its digits."""
+    def read(self, image: Image, lines: Sequence[tuple[Box, float, float]]) -> list[Frames]:
+        """Each line is the box of its ink, the height of its digits, and how much to widen it."""
         options = (own for crops in _strips(image, lines) for own in self._read_strip(crops))
         return [Frames(own, frame_places(*line)) for own, line in zip(options, lines, strict=True)]
 
@@ -46,10 +46,10 @@ class SmallRecogniser:
             yield options[start:stop]
 
 
-def _strips(image: Image, lines: Sequence[tuple[Box, float]]) -> Iterator[list[Crop]]:
+def _strips(image: Image, lines: Sequence[tuple[Box, float, float]]) -> Iterator[list[Crop]]:
     crops, frames = [], 0
-    for box, unit in lines:
-        crops.append(cut_line(image, box, unit))
+    for line in lines:
+        crops.append(cut_line(image, *line))
         frames += len(crops[-1])
         if frames >= _STRIP_FRAMES:
             yield crops
