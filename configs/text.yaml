@@ -1,5 +1,6 @@
-# The small recogniser, from generated lines alone. docs/models/text.md has the recipe of the shipped one.
+# The small recogniser, from generated lines alone.
 #   python train.py --config configs/text.yaml
+# 30 minutes and 2 GB. docs/models/text.md has the recipe and the scores of the shipped one, which adds real lines.
 task: text
 run_dir: runs/text
 seed: 0

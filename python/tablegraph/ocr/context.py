@@ -26,6 +26,7 @@ _CYRILLIC, _DIGIT_IN_WORD = re.compile("[Ѐ-ӿ]"), re.compile(r"[Ѐ-ӿ]\d|\d[З�
 _LONGER_WORD = re.compile("[A-Za-z]{4}")
 _CAPITAL_IN_WORD = re.compile("[a-zа-я][A-ZА-Я]")
 _NUMERAL = re.compile(r"\W?([VX]+[Il]+|[Il]+I)\W?")  # but not Il or Ill, which are words
+_LETTERS = re.compile("[A-Za-z]{2,}")
 _PUNCTUATION = str.maketrans("", "", ".,: ")
 _LAST_GROUP = re.compile(r"([.,: ]?)(\d+)\D*$")
 
@@ -83,7 +84,8 @@ def leaning_to_english(opinion: Opinion) -> Opinion:
 
 
 def _english_odds(text: str) -> float:
-    return ENGLISH_ODDS ** min(len(text) / FULL_ODDS_LENGTH, 1) if is_english(text) else 1
+    letters = sum(map(len, _LETTERS.findall(text)))
+    return ENGLISH_ODDS ** min(letters / FULL_ODDS_LENGTH, 1) if is_english(text) else 1
 
 
 def weigh_formats(readings: list[Reading]) -> None:

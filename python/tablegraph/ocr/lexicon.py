@@ -11,12 +11,13 @@ LEXICON_PATH = SHIPPED / "english.txt"  # from tools/list_words.py
 
 WORD = re.compile("[A-Za-z][a-z]")  # what a code, a figure or an abbreviation lacks
 _RUNS = re.compile(r"[^\W_]+")
-_RAISED_OR_POSSESSIVE = re.compile(r"[⁰-₟¹²³ʰ-ˣᴬ-ᶿ]|['’]s\b")
+# Footnotes and endings. Were they held against a word, it would gain by losing them.
+_APPENDED = re.compile(r"[⁰-₟¹²³ʰ-ˣᴬ-ᶿ]|['’]s\b|\(\w{1,2}\)|(?<=[a-z]{3})\d+\b|[-/]\w\b")
 
 
 def is_english(text: str) -> bool:
     """Whether it is nothing but listed words, each in one case or with a capital, and punctuation."""
-    words = _RUNS.findall(_RAISED_OR_POSSESSIVE.sub("", text))
+    words = _RUNS.findall(_APPENDED.sub("", text))
     return bool(words) and all(word.lower() in _words() and (word[1:].islower() or word.isupper()) for word in words)
 
 
