@@ -1,5 +1,6 @@
 # The shipped table finder's recipe: generated pages mixed with public ones, which go under data/.
 #   python train.py --config configs/pages-release.yaml
+# Under an hour on two CPU cores. docs/models/pages.md names the data and has the scores.
 task: pages
 run_dir: runs/pages-release
 

@@ -1,5 +1,6 @@
 # A table finder from generated pages alone.
 #   python train.py --config configs/pages.yaml
+# About 11 minutes of CPU time, and at most 15 by the clock. docs/models/pages.md has its scores.
 task: pages
 run_dir: runs/pages
 
