@@ -102,6 +102,19 @@ def test_signs_and_lone_marks_get_words():
     assert sheet.read() == [*rows[:3], ["Tested", "✓", "="]]
 
 
+@pytest.mark.xfail(strict=True, reason="the small recogniser is not trained long enough on these")
+@pytest.mark.parametrize(
+    ("rows", "style"),
+    [
+        ([["– Design", "•", "x"], ["Error 2", "4.1 ±0.3", ":"], ["Phase 3", "III", ".."]], {}),
+        ([["Trần Văn", "₹1,250"], ["Gdańsk", "₺75"]], {"size": 26, "font": "wide", "ruled": True}),
+    ],
+    ids=["a lone small x", "stacked accents"],
+)
+def test_rare_characters(rows, style):
+    assert Sheet(rows, **style).read() == rows
+
+
 def test_a_detached_dollar_sign_is_no_letter_and_a_size_is_no_dollar_sign():
     rows = [["$     1,250", "S", "40"], ["$        310", "M", "42"], ["$       7.25", "S", "38"]]
     assert Sheet(rows, size=13).read() == [[" ".join(text.split()) for text in row] for row in rows]

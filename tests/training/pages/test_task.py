@@ -6,7 +6,9 @@ import pytest
 import tablegraph
 from page_pictures import ROWS, picture, report_page, table_box
 from tablegraph.cli import main
+from tablegraph.detection import TableFinder
 from tablegraph.detection.decoder import CAPTION, PRECEDES, TABLE
+from tablegraph.preprocess.view import View
 from tablegraph.training.objective import FlatNetwork
 from tablegraph.training.pages.augment import augment
 from tablegraph.training.pages.labelled import APART, UNKNOWN, LabelledPage
@@ -85,5 +87,7 @@ def test_the_shipped_finder_is_fine_tuned_on_a_corrected_result(tmp_path):
     settings = [f"run_dir={tmp_path / 'run'}", "init_from=shipped", f"data.train={scan.parent}"]
     settings += [f"data.validation={scan.parent}", "training={max_steps: 30, warmup_steps: 0, batch_words: 200}"]
     assert main(["train", "--config", "pages", *(f"--set={setting}" for setting in settings)]) == 0
-    (before,), (after,) = (tablegraph.extract(scan, model=model) for model in (None, tmp_path / "run"))
-    assert before.box[3] < 630 < after.box[3]
+    page = View(picture(report_page("none")))
+    (before,), (after,) = (TableFinder(model).detect(page) for model in (None, tmp_path / "run"))
+    assert before.box[3] < 640 < after.box[3]
+    assert tablegraph.extract(scan, model=tmp_path / "run")
