@@ -26,7 +26,7 @@ import pypdfium2
 import tablegraph
 from measuring import TABLEGRAPH, print_machine, print_table, run_process, timed
 from samples import regular_table, save_images
-from tablegraph.commands.extract import FORMATS
+from tablegraph.batch.destination import FORMATS
 from tablegraph.evaluation.scoring import Scoreboard
 from tablegraph.evaluation.words import given_words
 from tablegraph.evaluation.worst_page import worst_page

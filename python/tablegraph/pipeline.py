@@ -24,7 +24,7 @@ from tablegraph.preprocess.deskew import deskew
 from tablegraph.preprocess.view import View
 from tablegraph.structure import StructureModel
 from tablegraph_data.errors import InputError
-from tablegraph_data.geometry import centred_in, map_boxes
+from tablegraph_data.geometry import centred_in, map_boxes, shared_area
 from tablegraph_data.table import Box, Table, Word
 
 STAMP_SHARE = 0.1  # characters in the text layer for each letter on the page
@@ -112,14 +112,14 @@ class Pipeline:
     def _find(self, job: _Job, view: View) -> list[Region]:
         if job.hints.cropped:
             return [Region(tuple(view.bounds.tolist()))]
-        if not job.hints.areas:
-            return self.detector.detect(view)
-        regions = []
-        for box in map_boxes(np.array(job.hints.areas_on(job.page.number), float), view.matrix):
-            if not view.cropped(box).image.size:
-                width, height = job.page.size
-                raise InputError(f"an area lies outside page {job.page.number}, which is {width:g} by {height:g}.")
-            regions.append(Region(tuple(box.tolist()), is_sideways=True))  # or so it may be
+        if job.hints.areas:
+            boxes = map_boxes(np.array(job.hints.areas_on(job.page.number), float), view.matrix)
+            regions = [Region(tuple(box), is_sideways=True) for box in boxes.tolist()]  # or so it may be
+        else:
+            regions = self.detector.detect(view)
+        if any(shared_area(np.array(region.box), view.bounds) < 1 for region in regions):
+            width, height = job.page.size
+            raise InputError(f"a table's area lies outside page {job.page.number}, which is {width:g} by {height:g}.")
         return regions
 
     def _read_regions(self, job: _Job, view: View, regions: list[Region]) -> list[Table]:
