@@ -65,10 +65,6 @@ def shared_area(first: Boxes, second: Boxes) -> NDArray[np.float64]:
     return shared_length(first, second, 0).clip(0) * shared_length(first, second, 1).clip(0)
 
 
-def are_covered(boxes: Boxes, covers: Boxes, share: float) -> Flags:
-    return np.asarray(shared_area(boxes[:, None], covers).sum(axis=1) > share * areas(boxes))
-
-
 def centred_in(boxes: Boxes, region: Boxes) -> Flags:
     middle = centres(boxes)
     return np.asarray(((middle >= region[..., :2]) & (middle <= region[..., 2:])).all(axis=-1))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.arrays import Arrays, Signature
-from tablegraph.detection.geometry import LETTER_TRAITS, Floats, PageGeometry, squash
+from tablegraph.arrays import Arrays, Signature, squash
+from tablegraph.detection.geometry import LETTER_TRAITS, Floats, PageGeometry
 from tablegraph_data.geometry import TRANSPOSED, centres
 
 FEATURE_VERSIONS = (1,)  # a model keeps the one that it was trained with, so what each computes must never change

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph.arrays import squash
 from tablegraph.preprocess.components import Components
 from tablegraph_data.geometry import centres, heights, padded, widths
 
@@ -40,11 +41,6 @@ class PageGeometry:
             (values / components.unit).astype(np.float32) for values in (size, components.phrases[order], *drawn)
         )
         return cls(size, phrases, _letter_traits(components)[order], *shapes)
-
-
-def squash(values: NDArray, scale: float) -> NDArray:
-    """Into the range from -1 to 1, which is half used up at `scale`."""
-    return values / (np.abs(values) + np.float32(scale))
 
 
 def _letter_traits(components: Components) -> Floats:

@@ -10,7 +10,18 @@ from tablegraph.detection.decoder import CAPTION, NOTES, PRECEDES, SIDEWAYS, TAB
 from tablegraph.detection.detector import Region
 from tablegraph.detection.geometry import PageGeometry
 from tablegraph.preprocess.view import View
-from tablegraph_data.geometry import Boxes, Flags, areas, centred_in, centres, hull, padded, shared_length, widths
+from tablegraph_data.geometry import (
+    Boxes,
+    Flags,
+    areas,
+    centred_in,
+    centres,
+    heights,
+    hull,
+    padded,
+    shared_length,
+    widths,
+)
 from tablegraph_data.table import Box
 
 # Lengths are in letter heights.
@@ -32,6 +43,7 @@ def regions_of(tables: list[Indices], graph: Graph, geometry: PageGeometry, page
     phrases, unit = graph.boxes.astype(np.float64), page.components.unit
     hulls = np.array([hull(phrases[members]) for members in tables]).reshape(-1, 4)
     owners = _caption_owners(graph, tables, hulls)
+    is_caption = graph.roles[:, CAPTION] > graph.roles[:, NOTES]
 
     def in_pixels(box: Boxes) -> Box:
         return tuple((box * unit).clip(0, np.tile(page.bounds[2:], 2)).round().tolist())
@@ -43,7 +55,6 @@ def regions_of(tables: list[Indices], graph: Graph, geometry: PageGeometry, page
         box = _crop_box(geometry, is_member)
         if is_member.all() and areas(box) > _FILLS_THE_IMAGE * geometry.size.prod():
             box = page.bounds / unit
-        is_caption = graph.roles[:, CAPTION] > graph.roles[:, NOTES]
         caption, notes = (
             in_pixels(_clear_of(padded(hull(phrases[own]), _MARGIN, _TEXT_MARGIN), phrases, own)) if own.any() else None
             for own in ((owners == index) & is_caption, (owners == index) & ~is_caption)
@@ -72,11 +83,11 @@ def _crop_box(page: PageGeometry, is_member: Flags) -> Boxes:
     reach = padded(text, _RULE_REACH, _RULE_REACH)
     across, down = page.rules_across, page.rules_down
     own_across = (shared_length(across, text, 0) > 0.5 * widths(across)) & centred_in(across, reach)
-    own_down = (shared_length(down, text, 1) > 0.5 * (down[:, 3] - down[:, 1])) & centred_in(down, reach)
+    own_down = (shared_length(down, text, 1) > 0.5 * heights(down)) & centred_in(down, reach)
     frames = [
         frame
         for frame in page.frames[centred_in(text, page.frames)]
-        if is_member[centred_in(phrases, frame)].sum() > _OWN_FRAME * centred_in(phrases, frame).sum()
+        if (framed := is_member[centred_in(phrases, frame)]).sum() > _OWN_FRAME * len(framed)
     ]
     rules = padded(np.vstack([across[own_across], down[own_down], *frames]), _PAST_A_RULE, _PAST_A_RULE)
     return _clear_of(hull(np.vstack([padded(text, _MARGIN, _MARGIN), rules])), phrases, is_member)

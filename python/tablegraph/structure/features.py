@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.arrays import Arrays, Signature
+from tablegraph.arrays import Arrays, Signature, squash
 from tablegraph.structure.frame import MARGIN, PIXELS_PER_UNIT, Floats, Frame
 from tablegraph.structure.rules import RuleSurvey, box_mask, find_horizontal_rules, find_vertical_rules
-from tablegraph.structure.spacing import Sightlines, find_phrases, gutters, squash, widest_blank
+from tablegraph.structure.spacing import Sightlines, find_phrases, gutters, widest_blank
 from tablegraph.structure.text import LABEL_TRAITS, TEXT_TRAITS, label_traits, text_traits
 from tablegraph_data.geometry import Flags, centres
 from tablegraph_data.table import Image

@@ -7,15 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph.arrays import squash
 from tablegraph.structure.frame import Floats
 from tablegraph_data.geometry import centres
 
 _PHRASE_GAP = 0.75  # units; wider than a space, narrower than most gutters
-
-
-def squash(values: NDArray[Any], scale: float) -> NDArray[Any]:
-    """Into the range from -1 to 1, with `scale` at a half."""
-    return values / (np.abs(values) + np.float32(scale))
 
 
 class Sightlines:
