@@ -1,6 +1,5 @@
 import json
 import tempfile
-from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -8,6 +7,7 @@ import pytest
 
 from labelled_samples import ties_features, write_records
 from tablegraph.cli import main
+from tablegraph.models import SHIPPED
 from tablegraph_data.images import encode_png
 from tablegraph_data.labels import tables_to_json
 from tablegraph_data.sources import open_source
@@ -126,9 +126,8 @@ def test_synthetic_tables_follow_the_seed(data, capsys):
     assert first["tables"] == 2
 
 
-def test_a_recogniser_is_not_left_idle(data, capsys, monkeypatch):
-    monkeypatch.setattr("tablegraph.models.open_models", lambda paths: {"text": Mock(path=paths[0])})
-    status, _, messages = evaluate(capsys, data, "--model", "runs/text")
+def test_a_recogniser_is_not_left_idle(data, capsys):
+    status, _, messages = evaluate(capsys, data, "--model", SHIPPED / "text")
     assert (status, "--ocr" in messages) == (2, True)
 
 
