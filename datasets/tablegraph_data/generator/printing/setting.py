@@ -37,6 +37,8 @@ class Setter:
         self._rule_ink = dice.pick((255, 255, dice.between(60, 255)))
         self._rule_dash = max(1, round(unit * dice.uniform(0.1, 0.4))) if dice.chance(0.15) else _WIDTH * unit
         self._across, self._upright = dice.pick((0, 0.3, 1)), dice.pick((0, 0, 0.9))
+        self._is_cramped = dice.chance(0.25)  # its upright rules may touch the text, or be double
+        self._rule_before: float | None = None  # where the rule starts that stands just before the next line
         self._underlined, self._leaders = dice.pick((0, 0, 0, 0.4)), dice.pick((0, 0, 0, 0.3))
         self._ligatures = dice.chance(0.5) and not face.is_monospaced and has_glyphs(face.font, "ﬁﬂ")
 
@@ -53,7 +55,7 @@ class Setter:
                     lines.append(
                         Word("", (start, bottom, start + unit * dice.uniform(0.2, 2), bottom + self._rule_width))
                     )
-            x = float(unit)
+            x, self._rule_before = float(unit), None
             while x < (_WIDTH - 8) * unit:
                 line = self._set(next(texts), x, baseline)
                 if line:
@@ -106,6 +108,10 @@ class Setter:
         dice, unit = self._dice, self._face.height
         x0, y0, x, y1 = line.box
         lines.append(line)
+        swallows_rule = 0.2 if self._is_cramped else 0.02
+        if self._rule_before is not None and dice.chance(swallows_rule):
+            line.box = self._rule_before, y0, x, y1
+        self._rule_before = None
         if dice.chance(self._underlined):
             y, overhang = min(baseline + unit * dice.uniform(0.1, 0.42), bottom), unit * dice.pick((0, 0.2, 0.8))
             for offset in dice.pick(((0,), (0,), (0, 2.5 * self._rule_width))):
@@ -119,13 +125,16 @@ class Setter:
                     lines.append(Word("", leader.box))
             x = leader.box[2] if leader else x
         if dice.chance(self._upright):
-            x += unit * dice.uniform(0.08, 0.8)
-            self._rule(x, top - unit / 4, x + self._rule_width, bottom + unit / 4)
+            gaps = (-0.03, 0.3) if self._is_cramped else (0.08, 0.8)
+            self._rule_before = start = x + unit * dice.uniform(*gaps)
+            for offset in (0, 2.2) if self._is_cramped and dice.chance(0.2) else (0,):
+                x = start + (offset + 1) * self._rule_width
+                self._rule(x - self._rule_width, top - unit / 4, x, bottom + unit / 4)
             if dice.chance(0.03):
-                lines.append(Word("", (x, y0, x + self._rule_width, y1)))
-            elif dice.chance(0.02):
-                line.box = x0, y0, x + self._rule_width, y1
-            return x + self._rule_width + unit * dice.uniform(0.08, 0.8)
+                lines.append(Word("", (start, y0, x, y1)))
+            elif dice.chance(swallows_rule):
+                line.box = line.box[0], y0, x, y1
+            return x + unit * dice.uniform(*gaps)
         if dice.chance(0.015):
             return self._dirt(x + unit, baseline, lines)
         return x + unit * dice.uniform(0.8, 1.3)

@@ -24,7 +24,7 @@ _TABLES_A_SHEET = 3  # of the corpus
 _LONGEST_TEXT = 28  # characters
 _SCREEN_SHARE = 0.17
 _SCREEN_HEIGHTS = (7, 8, 8, 9, 9, 10, 10, 11, 12, 14)
-_KINDS = {"english": 72.0, "language": 22.0, "ideographic": 2.7, "unread": 2.5, "upside down": 0.8}
+_KINDS = {"english": 66.0, "language": 28.0, "ideographic": 2.7, "unread": 2.5, "upside down": 0.8}
 # Typefaces like these set most documents.
 _COMMON = re.compile("Arimo|STIX|Liberation|Nimbus|Carlito|Arial|Times|Helvetica|Calibri", re.IGNORECASE)
 _COMMON_WEIGHT, _ITALIC_WEIGHT = 2.0, 0.7
