@@ -8,6 +8,6 @@ import cv2
 from peers.rapid_ocr import Reader
 
 if __name__ == "__main__":
-    peer = importlib.import_module(f"peers.{sys.argv[1]}").Peer(scans=False)
+    peer = importlib.import_module(f"peers.{sys.argv[1]}").CropReader(scans=False)
     image = cv2.imread(sys.argv[2], cv2.IMREAD_GRAYSCALE)
-    print(*peer.fill(peer.look(image), Reader().read(image)).cells, sep="\n")
+    print(*peer(image, Reader()(image)).cells, sep="\n")

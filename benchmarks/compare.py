@@ -2,8 +2,8 @@
 
 The first run installs the peers into .venv-peers, and fetches Table Transformer from Hugging Face.
 
-Each system runs in its own process on one thread. A table's time is the CPU time from a decoded image to cells with
-their text, after one call to warm up; the median is shown, and its ratio to ours. Memory is the process's peak.
+Each system runs in its own process on one thread, and they take turns. A table's time is the CPU time from a decoded
+image to cells with their text; the median is shown, and its ratio to ours. Memory is the process's peak.
 - From given words: SLANet-plus gets them joined into phrases, as it expects, at no charge.
 - From pixels: RapidOCR reads each table once. Every peer gets those words and is charged that time, and the larger
   of the two processes' peaks.
@@ -12,22 +12,21 @@ their text, after one call to warm up; the median is shown, and its ratio to our
 
 from __future__ import annotations
 
+import argparse
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from measuring import ROOT, ProcessFailed, print_machine, print_table, run_process
+from measuring import ROOT, print_machine, print_table, run_process
 from peers.environment import peers_python
 from samples import data_parser, load_examples, save_images
 from tablegraph.evaluation.metrics import mean_scores, table_scores
 from tablegraph.evaluation.words import given_words
-from tablegraph_data.table import Example, Word
-from worker import ENVIRONMENT, OCR, PIXELS, WORDS, Job, Timed, run_job
+from tablegraph_data.table import Example, Table, Word
+from worker import ENVIRONMENT, Timed, Worker, take_turns
 
 PEERS = {"table_transformer": "Table Transformer", "slanet_plus": "SLANet-plus", "img2table": "img2table"}
-GIVEN = "given"
 Row = dict[str, object]
 
 
@@ -61,6 +60,7 @@ class Ranking:
 
     def add_scored(self, name: str, examples: list[Example], results: list[Timed], peak_mb: float) -> None:
         tables, seconds = zip(*results, strict=True)
+        tables = [table or Table() for table in tables]
         scores = mean_scores(map(table_scores, (example.table for example in examples), tables))
         self.add(name, list(seconds), peak_mb, **{score: f"{value:.4f}" for score, value in scores.items()})
 
@@ -70,41 +70,45 @@ class Ranking:
         self.add(name, [usage.cpu_seconds for usage in usages], max(usage.peak_mb for usage in usages), **wall)
 
 
-def compare(examples: list[Example], job: Job, peers: list[str], cold_runs: int) -> None:
-    python = peers_python()
-    from_words, from_pixels, cold = Ranking(), Ranking(), Ranking()
+def compare(examples: list[Example], args: argparse.Namespace) -> None:
+    python, images = peers_python(), [example.image for example in examples]
     given = [given_words(example.table) for example in examples]
-    smallest = min(zip(map(len, given), job.images, strict=True))[1]
+    from_words, from_pixels = Ranking(), Ranking()
 
-    results, usage = run_job(replace(job, system=WORDS, word_sets={GIVEN: given}))
-    from_words.add_scored("tablegraph", examples, [result[GIVEN] for result in results], usage.peak_mb)
-    results, usage = run_job(replace(job, system=PIXELS))
-    from_pixels.add_scored("tablegraph", examples, [result[PIXELS] for result in results], usage.peak_mb)
-    infer = sys.executable, ROOT / "infer.py", smallest, "--threads", 1, *(("--model", job.model) if job.model else ())
-    cold.add_process("infer.py", cold_runs, *infer)
-    cold.add_process("infer.py --cropped", cold_runs, *infer, "--cropped")
+    def start_peers() -> dict[str, Worker]:
+        return {peer: Worker(f"peers.{peer}.CropReader", args.scans, python=python) for peer in args.peers}
 
-    results, ocr_usage = run_job(replace(job, system=OCR), python)
-    read, reading_seconds = map(list, zip(*(result[OCR] for result in results), strict=True))
-    from_pixels.add("RapidOCR alone", reading_seconds, ocr_usage.peak_mb)
-
-    for peer in peers:
-        name, words = PEERS[peer], list(map(phrases, given)) if peer == "slanet_plus" else given
-        print(f"Running {name}", file=sys.stderr)
-        try:
-            results, usage = run_job(replace(job, system=peer, word_sets={GIVEN: words, OCR: read}), python)
-        except ProcessFailed as failure:
-            print(f"{name} was not run: {str(failure).splitlines()[-1]}")
-            continue
-        from_words.add_scored(name, examples, [result[GIVEN] for result in results], usage.peak_mb)
-        both = [(result[OCR][0], result[OCR][1] + more) for result, more in zip(results, reading_seconds, strict=True)]
-        from_pixels.add_scored(f"RapidOCR + {name}", examples, both, max(usage.peak_mb, ocr_usage.peak_mb))
-        runs = 1 if peer == "table_transformer" else cold_runs  # it takes many seconds, and is not the one to beat
-        cold.add_process(f"RapidOCR + {name}", runs, python, ROOT / "benchmarks" / "cold_peer.py", peer, smallest)
-
+    ours, peers = Worker("ours.CropReader", args.model), start_peers()
+    words = {worker: map(phrases, given) if peer == "slanet_plus" else given for peer, worker in peers.items()}
+    results = take_turns({key: list(zip(images, own, strict=True)) for key, own in ({ours: given} | words).items()})
+    for name, worker in {"tablegraph": ours, **{PEERS[peer]: worker for peer, worker in peers.items()}}.items():
+        from_words.add_scored(name, examples, results[worker], worker.finish())
     print_table(f"Structure from given words, {len(examples)} tables", from_words.rows)
+
+    ours, ocr = Worker("ours.CropReader", args.model), Worker("peers.rapid_ocr.Reader", python=python)
+    results = take_turns(dict.fromkeys((ours, ocr), [(image,) for image in images]))
+    (read, reading_seconds), ocr_mb, peers = zip(*results[ocr], strict=True), ocr.finish(), start_peers()
+    from_pixels.add_scored("tablegraph", examples, results[ours], ours.finish())
+    from_pixels.add("RapidOCR alone", list(reading_seconds), ocr_mb)
+    for peer, worker in peers.items():
+        (own,) = take_turns({worker: list(zip(images, read, strict=True))}).values()
+        both = [Timed(table, seconds + more) for (table, seconds), more in zip(own, reading_seconds, strict=True)]
+        from_pixels.add_scored(f"RapidOCR + {PEERS[peer]}", examples, both, max(worker.finish(), ocr_mb))
     print_table(f"Pixels to cells, {len(examples)} tables", from_pixels.rows)
-    print_table(f"Cold start, one table of {min(map(len, given))} words", cold.rows)
+
+
+def cold_start(example: Example, args: argparse.Namespace) -> None:
+    cold, runs = Ranking(), args.cold_runs
+    with tempfile.TemporaryDirectory() as folder:
+        (image,) = save_images([example], Path(folder))
+        infer = sys.executable, ROOT / "infer.py", image, "--threads", 1, *(("--model", args.model) * bool(args.model))
+        cold.add_process("infer.py", runs, *infer)
+        cold.add_process("infer.py --cropped", runs, *infer, "--cropped")
+        for peer in args.peers:
+            command = peers_python(), ROOT / "benchmarks" / "cold_peer.py", peer, image
+            # Table Transformer takes many seconds, and is not the one to beat.
+            cold.add_process(f"RapidOCR + {PEERS[peer]}", 1 if peer == "table_transformer" else runs, *command)
+    print_table(f"Cold start, one table of {len(example.table.words)} words", cold.rows)
 
 
 def main() -> None:
@@ -115,9 +119,8 @@ def main() -> None:
     args = parser.parse_args()
     examples = load_examples(args.data, args.limit)
     print_machine()
-    with tempfile.TemporaryDirectory() as folder:
-        job = Job(WORDS, save_images(examples, Path(folder)), model=args.model, scans=args.scans)
-        compare(examples, job, args.peers, args.cold_runs)
+    compare(examples, args)
+    cold_start(min(examples, key=lambda example: len(example.table.words)), args)
 
 
 if __name__ == "__main__":

@@ -1,128 +1,105 @@
-"""Scores table finding and structure on whole PDFs, with no hints.
+"""tablegraph beside pdfplumber, camelot, pymupdf4llm, img2table and Table Transformer, on whole documents.
 
-    python benchmarks/documents.py --data FOLDER [--scans]
+    python benchmarks/documents.py --data DOCUMENTS [--pdfs LABELLED_PDFS]
 
-FOLDER holds NAME.pdf and its labels NAME.json, with each table's page, box and cells. `--scans` reads the same pages
-as 200 dpi JPEGs tilted by 2 degrees, so every word comes from OCR.
+DOCUMENTS holds PDFs and images, each with facts about one page (see facts.py). No system gets a hint. LABELLED_PDFS
+holds NAME.pdf with its labels NAME.json; their pages that have a text layer are timed, with and without a table.
+
+The first run installs the peers into .venv-peers, and fetches Table Transformer from Hugging Face. Each system has a
+process of its own and one thread, and they take turns. A page's time is the CPU time from the file's path to cells with
+their text; the median is shown, and its ratio to ours. An error counts as a wrong answer. Memory is the process's peak.
 """
 
 from __future__ import annotations
 
 import argparse
-import io
-import json
 import sys
-import time
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
-import cv2
-import numpy as np
-import PIL.Image
 import pypdfium2 as pdfium
 
-from tablegraph import Extractor
-from tablegraph.evaluation.canonical import canonicalise
-from tablegraph.evaluation.metrics import neighbour_pairs
-from tablegraph.preprocess.view import View
-from tablegraph_data.geometry import areas, map_boxes, shared_area
+from facts import Facts, load_facts
+from measuring import print_machine, print_table
+from peers.environment import peers_python
 from tablegraph_data.labels import read_labels
-from tablegraph_data.table import Table
+from worker import Timed, Worker, take_turns
 
-SCAN_SCALE = 200 / 72
-SCAN_TILT = 2  # degrees
-JPEG_QUALITY = 75
-LEAST_OVERLAP = 0.5  # intersection over union
+OURS = "tablegraph"
+PEERS = {
+    "pdfplumber": "peers.pdf_readers.Pdfplumber",
+    "camelot": "peers.pdf_readers.Camelot",
+    "pymupdf4llm": "peers.pdf_readers.Pymupdf4llm",
+    "img2table": "peers.img2table.PageReader",
+    "table_transformer": "peers.table_transformer.PageReader",
+}
+READ_IMAGES = (OURS, "img2table", "table_transformer")
+FEWEST_CHARACTERS = 100  # in the text layer of a page that was not scanned
 
-
-@dataclass
-class Score:
-    true: int
-    found: int
-    matched: int
-    adjacency_f1: float
-    seconds: float
-
-
-def scan(page: pdfium.PdfPage) -> tuple[bytes, View]:
-    """The page as a tilted JPEG, and the view that maps points on the page to its pixels."""
-    straight = View(page.render(SCAN_SCALE, grayscale=True).to_numpy().squeeze(), np.diag([SCAN_SCALE, SCAN_SCALE, 1]))
-    tilted = straight.warped(np.vstack([cv2.getRotationMatrix2D((0, 0), SCAN_TILT, 1), [0, 0, 1]]))
-    jpeg = io.BytesIO()
-    PIL.Image.fromarray(tilted.image).save(jpeg, "JPEG", quality=JPEG_QUALITY)
-    return jpeg.getvalue(), tilted
+Page = tuple[Path, int]
 
 
-def read_as_scans(extractor: Extractor, path: Path, truth: list[Table]) -> tuple[list[Table], float]:
-    """Moves the true boxes to where they lie in the scans."""
-    found, seconds = [], 0.0
-    for number, page in enumerate(pdfium.PdfDocument(path), 1):
-        jpeg, view = scan(page)
-        for table in truth:
-            if table.page == number:
-                table.box = tuple(map_boxes(np.array([table.box]), view.matrix)[0])
-        start = time.process_time()
-        found += [replace(table, page=number) for table in extractor.extract(jpeg)]
-        seconds += time.process_time() - start
-    return found, seconds
+def typeset_pages(folder: Path, most: int) -> dict[str, list[Page]]:
+    """At most so many of each kind, spread evenly."""
+    kinds: dict[bool, list[Page]] = {True: [], False: []}
+    for path in sorted(folder.glob("*.pdf")):
+        with_tables = {table.page for table in read_labels(path.with_suffix(".json"))}
+        for number, page in enumerate(pdfium.PdfDocument(path), 1):
+            if page.get_textpage().count_chars() >= FEWEST_CHARACTERS:
+                kinds[number in with_tables].append((path, number))
+    names = {True: "pages with a table", False: "pages with no table"}
+    return {names[kind]: pages[:: -(-len(pages) // most)] for kind, pages in kinds.items() if pages}
 
 
-def overlap(first: Table, second: Table) -> float:
-    boxes = np.array([first.box, second.box])
-    shared = shared_area(*boxes) * (first.page == second.page)
-    return float(shared / (areas(boxes).sum() - shared))
+def run(workers: dict[str, Worker], pages: Sequence[Page]) -> dict[str, list[Timed]]:
+    results = take_turns(dict.fromkeys(workers.values(), pages))
+    return {name: results[worker] for name, worker in workers.items()}
 
 
-def pooled_relations(tables: list[Table]) -> Counter:
-    """Missed and invented tables count too, as their relations find no partner on the page."""
-    return Counter((table.page, pair) for table in tables for pair in neighbour_pairs(canonicalise(table)).elements())
+def timings(results: dict[str, list[Timed]]) -> dict[str, dict[str, object]]:
+    medians = {name: median(seconds for _, seconds in own) for name, own in results.items()}
+    return {
+        name: {
+            "CPU ms": f"{1000 * seconds:.0f}",
+            "x ours": f"{seconds / medians[OURS]:.1f}",
+            "errors": sum(found is None for found, _ in results[name]),
+        }
+        for name, seconds in medians.items()
+    }
 
 
-def score_document(extractor: Extractor, path: Path, as_scans: bool) -> Score:
-    truth = read_labels(path.with_suffix(".json"))
-    if as_scans:
-        found, seconds = read_as_scans(extractor, path, truth)
-    else:
-        start = time.process_time()
-        found = [*extractor.extract(path)]
-        seconds = time.process_time() - start
-    # Tables on a page do not overlap, so none can share over half its union with two others.
-    matched = sum(any(overlap(table, other) > LEAST_OVERLAP for other in found) for table in truth)
-    true, predicted = pooled_relations(truth), pooled_relations(found)
-    f1 = 2 * (true & predicted).total() / (true.total() + predicted.total()) if true or predicted else 1.0
-    return Score(len(truth), len(found), matched, f1, seconds)
+def judge(title: str, workers: dict[str, Worker], documents: list[Facts]) -> None:
+    results, rows = run(workers, [(facts.document, facts.page) for facts in documents]), []
+    for name, speed in timings(results).items():
+        pairs = zip(documents, results[name], strict=True)
+        right = fmean(found is not None and facts.hold_for(found) for facts, (found, _) in pairs)
+        rows.append({"system": name, "right": f"{right:.2f}", **speed})
+    print_table(f"{len(documents)} {title}", rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, required=True, help="a folder of labelled PDFs")
-    parser.add_argument("--scans", action="store_true", help="read the pages as tilted JPEGs")
-    parser.add_argument("--model", type=Path, help="a run folder or its model.onnx; the default is the shipped model")
+    parser.add_argument("--data", type=Path, help="a folder of documents with their facts")
+    parser.add_argument("--pdfs", type=Path, help="a folder of labelled PDFs")
+    parser.add_argument("--pages", type=int, default=48, help="the most pages of each kind to time")
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     args = parser.parse_args()
-    paths = sorted(args.data.glob("*.pdf"))
-    if not paths:
-        parser.error(f"{args.data} holds no PDF")
-    cv2.setNumThreads(1)
-    extractor = Extractor(args.model)
-    scores = []
-    for path in paths:
-        score = score_document(extractor, path, args.scans)
-        scores.append(score)
-        counts = f"{score.true} tables, {score.found} found, {score.matched} matched"
-        print(f"{path.stem}: {counts}, adjacency F1 {score.adjacency_f1:.3f}", file=sys.stderr)
-    true, found, matched = np.sum([(score.true, score.found, score.matched) for score in scores], axis=0).tolist()
-    summary = {
-        "documents": len(scores),
-        "tables": true,
-        "found": found,
-        "matched": matched,
-        "detection_f1": round(2 * matched / (true + found), 4),
-        "adjacency_f1": round(fmean(score.adjacency_f1 for score in scores), 4),
-        "cpu_seconds": round(sum(score.seconds for score in scores), 1),
-    }
-    print(json.dumps(summary))
+    if not args.data and not args.pdfs:
+        parser.error("give --data, --pdfs or both")
+    print_machine()
+    print("Starting the systems", file=sys.stderr)
+    workers = {OURS: Worker("ours.PageReader")}
+    workers |= {name: Worker(PEERS[name], python=peers_python()) for name in args.peers}
+    documents = load_facts(args.data) if args.data else []
+    if pdfs := [facts for facts in documents if facts.document.suffix.lower() == ".pdf"]:
+        judge("PDFs", workers, pdfs)
+    if images := [facts for facts in documents if facts not in pdfs]:
+        judge("images", {name: worker for name, worker in workers.items() if name in READ_IMAGES}, images)
+    for title, pages in typeset_pages(args.pdfs, args.pages).items() if args.pdfs else ():
+        rows = [{"system": name, **speed} for name, speed in timings(run(workers, pages)).items()]
+        print_table(f"{len(pages)} {title}", rows)
+    print_table("Memory", [{"system": name, "peak MB": round(worker.finish())} for name, worker in workers.items()])
 
 
 if __name__ == "__main__":

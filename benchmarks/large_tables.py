@@ -7,15 +7,13 @@ Each table is read from its given words, in a process of its own on one thread. 
 from __future__ import annotations
 
 import argparse
-import tempfile
-from pathlib import Path
 from statistics import median
 
 from measuring import print_machine, print_table
-from samples import regular_table, save_images
+from samples import regular_table
 from tablegraph.evaluation.metrics import adjacency_f1, exact_match
 from tablegraph.evaluation.words import given_words
-from worker import WORDS, Job, run_job
+from worker import Worker, take_turns
 
 SHAPES = {  # rows and columns, tall and wide
     20: ((6, 3), (3, 6)),
@@ -28,16 +26,15 @@ SHAPES = {  # rows and columns, tall and wide
 def measure(rows: int, columns: int, word_count: int, repeats: int, model: str | None) -> dict[str, object]:
     example = regular_table(rows, columns, word_count)
     words = given_words(example.table)
-    with tempfile.TemporaryDirectory() as folder:
-        images = save_images([example], Path(folder))
-        results, usage = run_job(Job(WORDS, images * repeats, {WORDS: [words] * repeats}, model))
-    predicted, seconds = results[0][WORDS][0], median(result[WORDS][1] for result in results)
+    worker = Worker("ours.CropReader", model)
+    (results,) = take_turns({worker: [(example.image, words)] * repeats}).values()
+    predicted, seconds = results[0].result, median(result.seconds for result in results)
     return {
         "words": len(words),
         "rows x columns": example.origin,
         "CPU ms": f"{1000 * seconds:.1f}",
         "ms a word": f"{1000 * seconds / len(words):.2f}",
-        "peak MB": round(usage.peak_mb),
+        "peak MB": round(worker.finish()),
         "adjacency_f1": f"{adjacency_f1(example.table, predicted):.4f}",
         "exact": "yes" if exact_match(example.table, predicted) else "no",
     }

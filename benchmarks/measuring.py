@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TABLEGRAPH = (sys.executable, "-c", "import sys; from tablegraph.cli import main; sys.exit(main())")
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
-)
+) | {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 
 
 class ProcessFailed(RuntimeError):
@@ -42,18 +42,36 @@ def timed(function: Callable[..., Result], *arguments: Any) -> tuple[Result, flo
     return result, time.process_time() - start
 
 
+def watched(
+    command: Sequence[object], environment: Mapping[str, str], stdin: int | None = None
+) -> tuple[subprocess.Popen, Callable[[], Usage]]:
+    """A running process, and a function that waits for its end.
+
+    A small go-between starts it, as a child inherits its parent's peak memory.
+    """
+    figures, errors = tempfile.NamedTemporaryFile("r"), tempfile.TemporaryFile("w+")  # noqa: SIM115
+    process = subprocess.Popen(
+        [sys.executable, __file__, figures.name, *map(str, command)],
+        env={**os.environ, **environment, "PYTHONDONTWRITEBYTECODE": ""},  # or each start compiles anew
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=errors,
+    )
+
+    def usage() -> Usage:
+        with figures, errors:
+            output = process.communicate()[0].decode(errors="replace")
+            if process.returncode:
+                errors.seek(0)
+                raise ProcessFailed(errors.read().strip()[-2000:] or f"exit status {process.returncode}")
+            return Usage(**json.load(figures), output=output)
+
+    return process, usage
+
+
 def run_process(*command: object, environment: Mapping[str, str] = ONE_THREAD) -> Usage:
-    """Measure a whole process. A small go-between starts it, as a child inherits its parent's peak memory."""
-    with tempfile.NamedTemporaryFile("r") as figures:
-        process = subprocess.run(
-            [sys.executable, __file__, figures.name, *map(str, command)],
-            env={**os.environ, **environment, "PYTHONDONTWRITEBYTECODE": ""},  # or each start compiles anew
-            capture_output=True,
-            text=True,
-        )
-        if process.returncode:
-            raise ProcessFailed(process.stderr.strip()[-2000:] or f"exit status {process.returncode}")
-        return Usage(**json.load(figures), output=process.stdout)
+    """Measure a whole process."""
+    return watched(command, environment)[1]()
 
 
 def print_machine() -> None:

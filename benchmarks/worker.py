@@ -1,84 +1,85 @@
-"""Runs one system in a process of its own, so that its peak memory is its own. The benchmarks start it.
-
-A peer's module has a class `Peer` with two steps: `look` at the image, then `fill` the cells with words. One look
-serves both the given words and RapidOCR's, and is charged to each.
-"""
+"""Keeps each system in a process of its own, so that its peak memory is its own, and lets the systems take turns."""
 
 from __future__ import annotations
 
 import importlib
+import os
 import pickle
+import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import cv2
+from measuring import ONE_THREAD, ROOT, ProcessFailed, timed, watched
 
-from measuring import ONE_THREAD, ROOT, Usage, run_process, timed
-from tablegraph_data.table import Image, Table, Word
-
-WORDS, PIXELS, OCR = "tablegraph from words", "tablegraph from pixels", "rapid_ocr"
 ENVIRONMENT = ONE_THREAD | {"PYTHONPATH": str(ROOT / "datasets")}  # the peers share our table type
-
-Timed = tuple[Any, float]  # a result and its CPU seconds
-
-
-@dataclass
-class Job:
-    system: str  # WORDS, PIXELS, OCR or a module of `peers`
-    images: list[Path]
-    word_sets: dict[str, list[list[Word]]] = field(default_factory=dict)  # under each name, every image's words
-    model: str | None = None
-    scans: bool = False
+TURN = 6  # inputs; with fewer, a fast system would always start with cold caches
 
 
-def run_job(job: Job, python: str | Path = sys.executable) -> tuple[list[dict[str, Timed]], Usage]:
-    """Each image's results, under the names of the word sets or else under the system's."""
-    with tempfile.TemporaryDirectory() as folder:
-        exchange = Path(folder, "job")
-        exchange.write_bytes(pickle.dumps(vars(job)))
-        usage = run_process(python, __file__, exchange, environment=ENVIRONMENT)
-        return pickle.loads(exchange.read_bytes()), usage
+class Timed(NamedTuple):
+    result: Any  # None where the system raised an error
+    seconds: float  # of CPU time
 
 
-def _load(job: Job) -> Callable[[Image, dict[str, list[Word]]], dict[str, Timed]]:
-    if job.system in (WORDS, PIXELS):
-        from tablegraph import Extractor
+class Worker:
+    """`system` names a class, as `module.Class`. It is made from `settings`, and its instance is called."""
 
-        extractor = Extractor(job.model)
+    def __init__(self, system: str, *settings: object, python: str | Path = sys.executable) -> None:
+        self._system = system
+        self._process, self._usage = watched([python, __file__], ENVIRONMENT, subprocess.PIPE)
+        self._ask((system, settings))
 
-        def extract(image: Image, words: list[Word] | None = None) -> Table:
-            return next(iter(extractor.extract(image, words, cropped=True)), Table())
+    def __call__(self, *arguments: object) -> Timed:
+        return Timed(*self._ask(arguments))
 
-        if job.system == PIXELS:
-            return lambda image, _: {PIXELS: timed(extract, image)}
-        return lambda image, sets: {name: timed(extract, image, words) for name, words in sets.items()}
-    module = importlib.import_module(f"peers.{job.system}")
-    if job.system == OCR:
-        reader = module.Reader()
-        return lambda image, _: {OCR: timed(reader.read, image)}
-    peer = module.Peer(job.scans)
+    def finish(self) -> float:
+        """Ends the process, and returns its peak memory in MB."""
+        return self._usage().peak_mb
 
-    def look_and_fill(image: Image, sets: dict[str, list[Word]]) -> dict[str, Timed]:
-        seen, looking = timed(peer.look, image)
-        filled = {name: timed(peer.fill, seen, words) for name, words in sets.items()}
-        return {name: (table, looking + filling) for name, (table, filling) in filled.items()}
-
-    return look_and_fill
+    def _ask(self, question: object) -> Any:
+        try:
+            pickle.dump(question, self._process.stdin)
+            self._process.stdin.flush()
+            return pickle.load(self._process.stdout)
+        except (EOFError, BrokenPipeError):
+            self._usage()  # raises with its last words, if it has any
+            raise ProcessFailed(f"{self._system} stopped") from None
 
 
-def _work(exchange: Path) -> None:
-    job = Job(**pickle.loads(exchange.read_bytes()))
-    system = _load(job)
-    results = []
-    for index in (0, *range(len(job.images))):  # the first call warms up, and is dropped
-        image = cv2.imread(str(job.images[index]), cv2.IMREAD_GRAYSCALE)
-        results.append(system(image, {name: words[index] for name, words in job.word_sets.items()}))
-    exchange.write_bytes(pickle.dumps(results[1:]))
+def take_turns(inputs: Mapping[Worker, Sequence[tuple]]) -> dict[Worker, list[Timed]]:
+    """Each worker's results for its own arguments. They alternate, so that the machine's drift cancels."""
+    results: dict[Worker, list[Timed]] = {worker: [] for worker in inputs}
+    for worker, calls in inputs.items():
+        if calls:
+            worker(*calls[0])  # warms up
+    for start in range(0, max(map(len, inputs.values())), TURN):
+        for worker, calls in inputs.items():
+            results[worker] += [worker(*arguments) for arguments in calls[start : start + TURN]]
+    return results
+
+
+def _serve() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # some peers print
+    name, settings = pickle.load(sys.stdin.buffer)
+    module, _, kind = name.rpartition(".")
+    system = getattr(importlib.import_module(module), kind)(*settings)
+
+    def attempt(*arguments: object) -> object:
+        try:
+            return system(*arguments)
+        except Exception:  # it counts as a wrong answer
+            return None
+
+    answer = None
+    while True:
+        pickle.dump(answer, answers)
+        answers.flush()
+        if not sys.stdin.buffer.peek(1):
+            return
+        answer = timed(attempt, *pickle.load(sys.stdin.buffer))
 
 
 if __name__ == "__main__":
-    _work(Path(sys.argv[1]))
+    _serve()

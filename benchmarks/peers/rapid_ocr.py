@@ -23,7 +23,7 @@ class Reader:
     def __init__(self) -> None:
         self._engine = RapidOCR(params=SETTINGS)
 
-    def read(self, image: Image) -> list[Word]:
+    def __call__(self, image: Image) -> list[Word]:
         found = self._engine(cv2.resize(image, None, fx=ENLARGEMENT, fy=ENLARGEMENT, interpolation=cv2.INTER_CUBIC))
         if found.txts is None:
             return []

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import cv2
 import numpy as np
 from rapid_table.main import RapidTable, TableMatch, TableStructurer, root_dir
@@ -11,24 +9,19 @@ from rapid_table.main import RapidTable, TableMatch, TableStructurer, root_dir
 from tablegraph_data.table import Cell, Image, Table, Word, box_array
 
 
-class Peer(RapidTable):
+class CropReader(RapidTable):
     def __init__(self, scans: bool) -> None:
         # RapidTable's own constructor has no setting for the threads.
         model = str(root_dir / "models" / "slanet-plus.onnx")
         self.table_structure = TableStructurer({"model_path": model, "intra_op_num_threads": 1})
         self.table_matcher = TableMatch()
 
-    def look(self, image: Image) -> Any:
+    def __call__(self, image: Image, words: list[Word]) -> Table:
         colour = cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)
         tokens, boxes, _ = self.table_structure(colour)
         if not len(boxes):
-            return [], boxes
-        return self.table_matcher.decode_logic_points(tokens), self.adapt_slanet_plus(colour, boxes)
-
-    def fill(self, seen: Any, words: list[Word]) -> Table:
-        places, boxes = seen
-        if not places:
             return Table()
+        places, boxes = self.table_matcher.decode_logic_points(tokens), self.adapt_slanet_plus(colour, boxes)
         # The matcher gives the same answer several times faster on plain lists than on the arrays that it usually gets.
         corners = boxes.reshape(-1, 4, 2)
         cell_boxes = np.hstack([corners.min(axis=1), corners.max(axis=1)]).tolist()
