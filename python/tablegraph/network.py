@@ -11,11 +11,16 @@ from tablegraph.settings import ModelConfig, model_config_of
 
 Settings = TypeVar("Settings", bound=ModelConfig)
 
+IS_SURE = "is_sure"
+
 _SAMPLE_SIZE = 48  # a multiple of every stride
 
 
 class Network(keras.Model, Generic[Settings]):
-    """A subclass is made from its settings, takes a dict of arrays as `signature` describes, and gives a dict."""
+    """A subclass is made from its settings, takes a dict of arrays as `signature` describes, and gives a dict.
+
+    Under `drafts` it may list earlier answers. The exported model stops at the first whose IS_SURE is true.
+    """
 
     def __init__(self, settings: Settings, signature: Signature) -> None:
         super().__init__(name="network")

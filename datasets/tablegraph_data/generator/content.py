@@ -27,11 +27,11 @@ class Recipe:
     text_shares: tuple[float, ...] = (0, 0, 0, 0.3)  # of the columns after the stub
     value_columns: tuple[int, ...] = (1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8)
     header_depths: tuple[int, ...] = (1, 1, 1, 2, 2, 2, 3)
-    bodies: tuple[str, ...] = (*["plain"] * 11, *["sections"] * 4, *["groups"] * 4, "panels")
+    bodies: tuple[str, ...] = (*["plain"] * 11, *["sections"] * 4, *["groups"] * 4, "panels", "details")
     total_share: float = 0.3
     unit_row_share: float = 0.06
     accounting_share: float = 0.0  # bracketed negatives, and a currency sign on first and total rows
-    blank_shares: tuple[float, ...] = (0, 0, 0, 0.04, 0.12, 0.3)
+    blank_shares: tuple[float, ...] = (*[0] * 7, 0.04, 0.04, 0.12, 0.12, 0.3, 0.3, 0.8)
 
     def __call__(self, dice: Dice) -> Draft:
         return _Composer(dice, self).compose()
@@ -69,7 +69,14 @@ class _Composer:
     def compose(self) -> Draft:
         self._header()
         self.budget = max(self.budget * 2 // 3, self.budget - sum(e.text.count(" ") + 1 for e in self.draft.entries))
-        {"plain": self._plain, "sections": self._sections, "groups": self._groups, "panels": self._panels}[self.body]()
+        bodies = {
+            "sections": self._sections,
+            "groups": self._groups,
+            "panels": self._panels,
+        }
+        if self.numeric:
+            bodies["details"] = self._details
+        bodies.get(self.body, self._plain)()
         if self.numeric and self.dice.chance(self.recipe.total_share):
             self._total(self.dice.pick((0, 0, 1, 2)))
         if self.dice.chance(0.02):
@@ -267,6 +274,23 @@ class _Composer:
             draft.rows += 1
             for _ in range(min(count, MOST_ROWS - 2 - draft.rows)):
                 self._row([])
+
+    def _details(self) -> None:
+        """Rows followed by unlabelled rows of figures, such as standard errors. The label spans them."""
+        dice, draft = self.dice, self.draft
+        columns = dice.pick((self.numeric, self.numeric, self.numeric[-1:], [dice.pick(self.numeric)]))
+        forms = dice.pick((("({})",), ("({})",), ("[{}]",), ("p = {}",), ("({})", "n = {}"), ("{}",), ("{}",) * 3))
+        share, in_sections = dice.pick((1, 1, 0.5, 0.25)), dice.chance(0.3)
+        while self._has_room():
+            if in_sections and (draft.rows == draft.header_rows or dice.chance(0.3)):
+                draft.add_section(self.writer.label(dice.between(1, 3)))
+            first = len(draft.entries)
+            self._row([], int(in_sections))
+            for form in forms if dice.chance(share) and len(draft.entries) > first else ():
+                figures = {col: self.columns[col]().partition("\n")[0] for col in columns}
+                draft.add_row([form.format(figures[col]) if figures.get(col) else "" for col in range(draft.cols)])
+                draft.entries[first].rowspan += draft.entries[first].col == 0
+                self.budget -= len(columns)
 
     def _groups(self) -> None:
         draft = self.draft

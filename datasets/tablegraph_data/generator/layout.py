@@ -170,7 +170,9 @@ class _Arranger:
         if look.ruling.rows == "all":
             gap = ruled_gap
         elif any(len(block.lines) > 1 for block in self.blocks if block.entry.col and not block.is_head):
-            is_stacked = any(len(b.paragraphs) > 1 for b in self.blocks if not b.entry.col and not b.is_head)
+            # At an even pitch, stacked labels or figures are rows of their own.
+            stacked = {block.entry.col for block in self.blocks if len(block.paragraphs) > 1 and not block.is_head}
+            is_stacked = any(col == 0 or self.numeric[col] for col in stacked)
             unclear = look.body_valign == "middle" or look.paragraph_gap or is_stacked
             gap = max(gap, round((0.3 + look.paragraph_gap) * em) if unclear else 0)
         above, below = [gap // 2] * draft.rows, [gap - gap // 2] * draft.rows

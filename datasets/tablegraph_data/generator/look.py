@@ -135,6 +135,7 @@ class Look:
 
     head_fill: int = _usually(*[255] * 8, 235, 215, 190, 70)
     stripe_fill: int = _usually(*[255] * 9, 240, 222)
+    striped_groups: bool = _one_in(2)  # stripes run on through a label that spans several rows
     section_fill: int = _usually(255, 255, 255, 255, 220)
     body_fill: int = _usually(*[255] * 24, 235)
     column_fill: int = _usually(*[255] * 19, 220)

@@ -104,8 +104,11 @@ class Backdrop:
         xs, ys, width = self.xs, self.ys, self.width
         for rows, cols in self.spans:
             if len(rows) > 1 or len(cols) > 1:
-                inside = np.s_[ys[rows.start] + width : ys[rows.stop], xs[cols.start] + width : xs[cols.stop]]
-                self.page[inside] = self.fills[rows.start]
+                inside = self.page[:, xs[cols.start] + width : xs[cols.stop]]
+                inside[ys[rows.start] + width : ys[rows.stop]] = self.fills[rows.start]
+                if self.look.striped_groups and self.look.ruling.rows != "all" and rows.start >= self.draft.header_rows:
+                    for row in rows[1:]:
+                        inside[ys[row] : ys[row + 1]] = self.fills[row]
 
     def _short_rules(self) -> None:
         draft, look, ruling, xs, ys = self.draft, self.look, self.look.ruling, self.xs, self.ys

@@ -47,7 +47,8 @@ FINDINGS = Recipe(
     numbers=(*[N.decimals, N.with_errors, N.with_shares, N.intervals] * 2, N.counts, N.probabilities, N.powers),
     texts=(*_SHORT_TEXTS, W.prose),
     text_shares=(0, 0, 0, 0.25, 0.6),
-    bodies=(*["plain"] * 8, *["sections"] * 6, *["groups"] * 5, "panels"),
+    bodies=(*["plain"] * 8, *["sections"] * 6, *["groups"] * 5, "panels", *["details"] * 3),
+    header_depths=(1, 1, 1, 1, 2, 2, 2, 2, 3, 3),
     total_share=0.1,
 )
 STATISTICS = Recipe(

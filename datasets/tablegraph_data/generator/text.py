@@ -190,11 +190,11 @@ class Writer:
             ("{a}{b}-{n}", "{a}{b}{c}{d}", "{a}{d}", "{a}{b}{c}", "rs{n}{n}", "{a}{b} {n} {c}", "{a}{b}_{n}.{d}")
             + ("{a}{low}{b}", "{up}{a}{e}", "{a}{b}{c}{d}, {c}{a}{b}", "{n}-{d}{d}", "{a}{e}{d}{b}")
         )
-        letters = "ABCDEFGHIKLMNPRSTUVX"
+        letters, qualified_share = "ABCDEFGHIKLMNPRSTUVX", dice.pick((0, 0, 0, 0.4))
 
         def code() -> str:
             a, b, c = dice.choices(letters, k=3)
             number, digit = str(dice.between(10, 9999)), str(dice.between(1, 9))
             return form.format(a=a, b=b, c=c, e=c.lower(), n=number, d=digit, low=lowered(digit), up=raised(number[:3]))
 
-        return code
+        return lambda: f"{code()} ({code()})" if dice.chance(qualified_share) else code()

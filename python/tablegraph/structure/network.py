@@ -5,7 +5,7 @@ from __future__ import annotations
 import keras
 from keras import ops
 
-from tablegraph.network import Network
+from tablegraph.network import IS_SURE, Network
 from tablegraph.settings import imported
 from tablegraph.settings.structure import GRAPH_LAYERS, StructureConfig
 from tablegraph.structure.features import IMAGE_PIXELS_PER_UNIT, input_signature
@@ -18,6 +18,7 @@ from tablegraph_ops.tensors import Tensor, normalise
 
 _HEADS = 4
 _MATCH_CHANNELS = 16
+_SURE_LOGIT = 2.0  # later stages hardly ever change an answer whose every logit is further from zero
 
 
 class Block(keras.layers.Layer):
@@ -102,7 +103,7 @@ class TableNetwork(Network[StructureConfig]):
     def call(self, inputs: dict[str, Tensor]) -> dict[str, Tensor]:
         boxes, mask = inputs["boxes"], inputs["mask"]
         feature_map = self.conv_head(inputs["image"])
-        on_image = boxes * IMAGE_PIXELS_PER_UNIT + ops.tile(inputs["origin"], (1, 2))[:, None]
+        on_image = boxes * IMAGE_PIXELS_PER_UNIT + ops.concatenate([inputs["origin"]] * 2, axis=1)[:, None]
         image_size = ops.shape(inputs["image"])[1:3]
         seen, in_bounds = gather_vertex_features(feature_map, ops.reshape(on_image, (1, -1, 4)), image_size)
         seen, in_bounds = ops.reshape(seen, (*ops.shape(mask), seen.shape[-1])), ops.reshape(in_bounds, ops.shape(mask))
@@ -115,14 +116,18 @@ class TableNetwork(Network[StructureConfig]):
         one_way = ops.swapaxes(between[:, :6], 2, 3)  # the other channels are symmetric
         lasting = [between, one_way, ops.ones_like(between[:, :1])]
         latest = pair_geometry(inputs["phrases"])
-        drafts: list[Tensor] = []
+        answers: list[dict[str, Tensor]] = []
         for index, stage in enumerate(self.stages):
-            if drafts:
-                vertices, latest = self.feedbacks[index - 1](vertices, boxes, drafts[-1], mask)
+            if answers:
+                vertices, latest = self.feedbacks[index - 1](vertices, boxes, answers[-1]["relations"], mask)
             vertices, logits = stage(vertices, centres, ops.concatenate([*lasting, latest], axis=1), mask)
-            drafts.append(logits)
+            answers.append(self._answer(vertices, logits))
+        return answers[-1] | {"drafts": answers[:-1], "in_bounds": in_bounds}
+
+    def _answer(self, vertices: Tensor, logits: Tensor) -> dict[str, Tensor]:
         normal = normalise(vertices)
-        outputs = {"relations": drafts[-1], "drafts": drafts[:-1], "header": self.header(normal)[..., 0]}
-        if self.settings.feature_version > 1:
-            outputs["outside"] = self.outside(self.outside_hidden(normal))[..., 0]
-        return outputs | {"in_bounds": in_bounds}
+        answer = {"relations": logits, "header": self.header(normal)[..., 0]}
+        if self.settings.feature_version > 1:  # in version 1, only the last stage learnt the header
+            answer["outside"] = self.outside(self.outside_hidden(normal))[..., 0]
+            answer[IS_SURE] = ops.min(ops.stack([ops.min(ops.abs(own)) for own in answer.values()])) > _SURE_LOGIT
+        return answer

@@ -24,11 +24,13 @@ def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Te
         return ops.sum(per_word * share, axis=(0, 2))
 
     final = relation_losses(outputs["relations"])
-    drafts = sum((relation_losses(logits) for logits in outputs["drafts"]), ops.zeros_like(final))
+    drafts = sum((relation_losses(draft["relations"]) for draft in outputs["drafts"]), ops.zeros_like(final))
 
     def flag_loss(name: str) -> Tensor:
         flags = ops.cast(batch[name], "float32")  # -1 where the label does not say
-        return ops.sum(cross_entropy(flags, outputs[name]) * ops.cast(flags >= 0, "float32") * mask)
+        answers = [outputs, *outputs["drafts"]]
+        mean = sum(cross_entropy(flags, answer[name]) for answer in answers) / len(answers)
+        return ops.sum(mean * ops.cast(flags >= 0, "float32") * mask)
 
     return {
         **{name: final[index] for index, name in enumerate(RELATIONS)},
