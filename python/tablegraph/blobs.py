@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph.arrays import ragged_range
 from tablegraph_data.table import Image
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Boxes = NDArray[np.int32]  # [box, 4]: x0, y0, x1, y1, the ends excluded
+
+_SMALL_BOX = 150  # pixels; it is quicker to set those of all smaller boxes at once
 
 
 class Blobs:
@@ -21,16 +25,30 @@ class Blobs:
     def __init__(self, mask: NDArray) -> None:
         count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=8)
         self.labels: NDArray = labels
-        # Ink is sparse, so measuring its pixels alone is several times faster than OpenCV's statistics.
-        self._pixels = np.flatnonzero(mask.view(bool))
-        self._owners: NDArray = self.labels.ravel()[self._pixels] - 1
-        rows, columns = np.divmod(self._pixels.astype(np.int32), mask.shape[1])
-        self.x0, self.x1 = _extents(columns, self._owners, count - 1)
-        self.y0, self.y1 = _extents(rows, self._owners, count - 1)
+        # Ink is sparse, so measuring its runs alone is several times faster than OpenCV's statistics.
+        is_ink, width = mask if mask.dtype == bool else mask > 0, mask.shape[1]
+        changes = np.empty((len(mask), width + 1), bool)
+        changes[:, 0], changes[:, -1] = is_ink[:, 0], is_ink[:, -1]
+        np.not_equal(is_ink[:, 1:], is_ink[:, :-1], out=changes[:, 1:-1])
+        starts, ends = np.flatnonzero(changes).astype(np.int32).reshape(-1, 2).T
+        rows = starts // np.int32(width + 1)
+        self._starts, self._lengths = starts - rows, ends - starts
+        self._run_owners: NDArray = labels.ravel()[self._starts].astype(np.intp) - 1
+        columns = self._starts - rows * np.int32(width)
+        self.x0, self.x1 = _extents(columns, columns + self._lengths, self._run_owners, count - 1)
+        self.y0, self.y1 = _extents(rows, rows + 1, self._run_owners, count - 1)
         self.width, self.height = self.x1 - self.x0, self.y1 - self.y0
-        self.area = np.bincount(self._owners, minlength=count - 1)
+        self.area = np.bincount(self._run_owners, self._lengths, count - 1).astype(np.intp)
         self.centre, self.middle = self.x0 + self.width // 2, self.y0 + self.height // 2
         self.boxes: Boxes = np.stack([self.x0, self.y0, self.x1, self.y1], axis=1)
+
+    @cached_property
+    def _pixels(self) -> Indices:
+        return ragged_range(self._starts, self._lengths)
+
+    @cached_property
+    def _owners(self) -> Indices:
+        return np.repeat(self._run_owners, self._lengths)
 
     def __len__(self) -> int:
         return len(self.area)
@@ -55,11 +73,11 @@ class Blobs:
         return peaks
 
 
-def _extents(places: NDArray, owners: NDArray, count: int) -> tuple[NDArray, NDArray]:
+def _extents(starts: NDArray, ends: NDArray, owners: NDArray, count: int) -> tuple[NDArray, NDArray]:
     first, last = np.full(count, np.iinfo(np.int32).max, np.int32), np.zeros(count, np.int32)
-    np.minimum.at(first, owners, places)
-    np.maximum.at(last, owners, places)
-    return first, last + 1
+    np.minimum.at(first, owners, starts)
+    np.maximum.at(last, owners, ends)
+    return first, last
 
 
 def morph(image: NDArray, operation: int, width: float, height: float) -> Image:
@@ -76,8 +94,14 @@ def enclose(boxes: Boxes) -> tuple[int, int, int, int]:
 def paint(shape: tuple[int, ...], boxes: NDArray) -> Image:
     """A mask with the boxes filled."""
     canvas = np.zeros(shape, np.uint8)
-    for x0, y0, x1, y1 in np.maximum(boxes, 0).astype(int).tolist():
-        canvas[y0:y1, x0:x1] = 1
+    x0, y0, x1, y1 = np.clip(boxes, 0, shape[::-1] * 2).astype(np.intp).T
+    width, height = np.maximum(x1 - x0, 0), np.maximum(y1 - y0, 0)
+    is_small = width * height < _SMALL_BOX
+    for left, top, right, bottom in np.stack([x0, y0, x1, y1], axis=1)[~is_small].tolist():
+        canvas[top:bottom, left:right] = 1
+    height *= is_small
+    starts = ragged_range(y0, height) * shape[1] + np.repeat(x0, height)
+    canvas.ravel()[ragged_range(starts, np.repeat(width, height))] = 1
     return canvas
 
 

@@ -78,6 +78,7 @@ class TrainingConfig(Section):
     log_steps: int = Field(default=50, ge=1)
     threads: int | None = Field(default=None, ge=1)
     loaders: int | None = Field(default=None, ge=1)
+    damp_outliers: bool = False  # for the structure model: a table counts for less, the higher its loss
     loss_weights: dict[str, Annotated[float, Field(ge=0)]] = {}  # the others keep the task's defaults
 
     @model_validator(mode="after")

@@ -97,7 +97,7 @@ class Pipeline:
     def _straighten(self, job: _Job) -> tuple[_Job, View]:
         """The job, without a text layer that is not to be used, and the page's image with its lines running across."""
         page = job.page
-        view = View(page.image, np.diag([page.scale, page.image.shape[0] / page.size[1], 1]))
+        view = View(page.image, np.diag([page.scale, page.image.shape[0] / page.size[1], 1]), page.is_typeset)
         if job.given is not None:
             return job, orientation.by_words(view, job.given, self.ocr, job.hints.cropped)
         if page.text is not None and job.hints.ocr != "always":

@@ -10,6 +10,7 @@ import pytest
 from structure_pictures import HEIGHT, MARGIN, WIDTH, draw, picture, write
 from tablegraph.structure import StructureModel
 from tablegraph.structure import model as model_module
+from tablegraph.structure.drawing import Drawing
 from tablegraph.structure.features import prepare
 from tablegraph.structure.frame import find_frame
 from tablegraph.structure.outside import find_outside
@@ -141,7 +142,9 @@ def test_feature_version_2_is_pinned():
     """Models keep the inputs that they were trained with. What version 2 shares with 1 is pinned with that."""
     prepared = FIXTURES / "version1" / "prepared"
     words = read_labels(prepared / "table.json")[0].words
-    inputs = prepare(read_image(prepared / "table.png"), find_frame(box_array(words)), [w.text for w in words], 2)
+    inputs = prepare(
+        Drawing(read_image(prepared / "table.png"), find_frame(box_array(words))), [w.text for w in words], 2
+    )
     with np.load(FIXTURES / "version2" / "inputs.npz") as pinned:
         np.testing.assert_allclose(inputs["traits"], pinned["traits"], atol=0.02)
         assert np.abs(inputs["image"].astype(int) - pinned["image"]).mean() < 0.1

@@ -16,9 +16,12 @@ from tablegraph.preprocess.ink import FAINTEST_FILL, separate_ink
 from tablegraph_data.geometry import TRANSPOSED, Boxes, centres, heights, hulls_by_label, padded, widths
 from tablegraph_data.table import Image
 
+
 FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
+TYPESET_SCALE = 2 / 3  # a page rendered from type is sharp enough at 100 dpi
 WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
 MOST_SPECKS = 2000
+AMPLE_INK = 25_000  # pixels
 
 # Lengths are in units: heights of a typical letter.
 SHORTEST_RULE = (6.0, 2.8)  # across, down
@@ -32,9 +35,9 @@ SMALLEST_PHRASE = 0.7
 class Components:
     """Every box and the unit are in the pixels of the given image, though the work is done on a smaller copy."""
 
-    def __init__(self, image: Image) -> None:
+    def __init__(self, image: Image, is_typeset: bool = False) -> None:
         self.height, self.width = image.shape
-        self._scale = min(1.0, (FIRST_LOOK_PIXELS / image.size) ** 0.5)
+        self._scale = min(TYPESET_SCALE if is_typeset else 1.0, (FIRST_LOOK_PIXELS / image.size) ** 0.5)
         self._ink = separate_ink(image, self._scale)
         unit = _letter_height(self._ink.mask, is_shrunk=self._scale < 1)
         if unit > WORKING_UNITS[1] or (unit < WORKING_UNITS[0] and self._scale < 1):
@@ -44,12 +47,12 @@ class Components:
         ink = self._ink.mask
         self.unit = unit / self._scale
         self._across = _runs_across(ink, max(SHORTEST_RULE[0] * unit, 45))
-        self._down = _long_runs(ink, 1, SHORTEST_RULE[1] * unit)
+        self._down = _runs_down(ink, SHORTEST_RULE[1] * unit)
         self._rules = cv2.dilate(self._across | self._down, np.ones((3, 3), np.uint8))
         text = cv2.subtract(ink, self._rules)
         self._rows = _inked_rows(text)
         self._pieces = pieces = Blobs(text[self._rows])
-        blobs = np.stack([pieces.x0, self._rows[pieces.y0], pieces.x1, self._rows[pieces.y1 - 1] + 1], 1) / self._scale
+        blobs = _with_all_rows(pieces.boxes, self._rows) / self._scale
         is_large = heights(blobs) > TALLEST_LETTER * self.unit
         is_sliver = (widths(blobs) < 0.3 * self.unit) & (heights(blobs) > 1.8 * self.unit)  # of a broken rule
         self.drawings = blobs[is_large & (widths(blobs) > TALLEST_LETTER * self.unit)]
@@ -63,11 +66,14 @@ class Components:
         """With the upper and lower edges of fills, which part rows as a rule does, and with pale hairlines."""
         steps = np.zeros_like(self._ink.paper)
         steps[1:-2] = cv2.absdiff(self._ink.paper[3:], self._ink.paper[:-3]) > FAINTEST_FILL
+        steps |= self._ink.faint
         # Closing joins the edges of fills over white borders between cells.
-        steps = np.asarray(cv2.morphologyEx(steps | self._ink.faint, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
-        edges = _runs_across(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale)
-        bridge = np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
-        return _outlines(cv2.morphologyEx(self._across | edges, cv2.MORPH_CLOSE, bridge)) / self._scale
+        steps = np.asarray(cv2.morphologyEx(steps, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
+        rules = _runs_across(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale)
+        rules |= self._across
+        rows, bridge = _inked_rows(rules), np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
+        boxes = _outlines(cv2.morphologyEx(rules[rows], cv2.MORPH_CLOSE, bridge))
+        return _with_all_rows(boxes, rows) / self._scale
 
     @cached_property
     def rules_down(self) -> Boxes:
@@ -127,7 +133,7 @@ class Components:
         y = np.where(canvas[y, x], y, raised)
         bridges = np.stack([x, y, marks[:, 2] * self._scale + gap * unit / 2, y + 1], axis=1)
         canvas |= paint(walls.shape, bridges[(canvas[y, x] > 0) & (widths(marks) < 2 * self.unit)])
-        canvas = np.asarray(cv2.subtract(canvas, walls))
+        cv2.subtract(canvas, walls, canvas)
         x, y = (centres(letters) * self._scale).astype(int).T
         canvas[y, x] = 1
         rows = _inked_rows(canvas)
@@ -140,6 +146,12 @@ def _inked_rows(mask: NDArray) -> Indices:
     return np.flatnonzero(is_inked | np.append(True, is_inked[:-1]))
 
 
+def _with_all_rows(boxes: NDArray, rows: Indices) -> Boxes:
+    """Boxes that were found among some `rows` of an image, in the whole of it."""
+    x0, y0, x1, y1 = boxes.astype(np.intp).T
+    return np.stack([x0, rows[y0], x1, rows[y1 - 1] + 1], axis=1, dtype=np.float64)
+
+
 def _outlines(mask: NDArray) -> Boxes:
     """A box round each piece of the mask; faster than `Blobs` where it is nearly empty."""
     contours, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
@@ -150,6 +162,8 @@ def _outlines(mask: NDArray) -> Boxes:
 
 def _letter_height(ink: Image, is_shrunk: bool = False) -> float:
     """The median height of blobs, in which specks count for little and frames for nothing."""
+    if not is_shrunk and cv2.countNonZero(ink) > AMPLE_INK:
+        ink = np.hstack([ink[:, start : start + 40] for start in range(0, ink.shape[1], 160)])  # enough letters
     blobs = Blobs(ink[_inked_rows(ink)]).boxes.astype(np.float64)
     shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
     sizes = np.sort(heights(blobs)[shaped])
@@ -168,6 +182,17 @@ def _runs_across(ink: Image, length: float) -> Image:
     runs = np.zeros_like(ink)
     if rows.any():
         runs[rows] = _long_runs(ink[rows], length, 1)
+    return runs
+
+
+def _runs_down(ink: Image, length: float) -> Image:
+    """The same for columns."""
+    kernel = np.ones((max(int(length) // 4, 1), 1), np.uint8)
+    columns = np.flatnonzero(cv2.erode(ink[::4], kernel, borderValue=0).max(axis=0))
+    runs = np.zeros_like(ink)
+    if len(columns):
+        part = np.s_[:, columns[0] : columns[-1] + 1]
+        runs[part] = _long_runs(ink[part], 1, length)
     return runs
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -26,6 +27,8 @@ class Separation(NamedTuple):
 
 
 def _shrink(image: Image, scale: float) -> Image:
+    if scale == 1:
+        return image
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
     # Averaging is slow at odd ratios, and down to a half nothing is skipped without it.
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR if scale > 0.5 else cv2.INTER_AREA))
@@ -46,18 +49,19 @@ def separate_ink(image: Image, scale: float) -> Separation:
         cv2.copyTo(cv2.morphologyEx(small, cv2.MORPH_TOPHAT, stroke), at_full_size, strength)
     # Measured against the darkest ink nearby, blurred letters stay apart and faint rules still count.
     nearby = cv2.convertScaleAbs(cv2.dilate(strength, np.ones((3, 3), np.uint8)), alpha=0.45)
-    ink = cv2.compare(strength, np.maximum(nearby, FAINTEST_INK), cv2.CMP_GT)
-    faint = (strength > FAINTEST_FILL) & (nearby <= 0.45 * FAINTEST_INK)
-    return Separation(*(np.asarray(layer, np.uint8) for layer in (ink, strength, paper, ground, faint)))
+    ink = cv2.compare(strength, cv2.max(nearby, np.array([FAINTEST_INK], float)), cv2.CMP_GT)
+    faint = (strength > FAINTEST_FILL) & (nearby <= int(0.45 * FAINTEST_INK))
+    return Separation(*(np.asarray(layer).view(np.uint8) for layer in (ink, strength, paper, ground, faint)))
 
 
 def _fills_with_light_text(sample: Image, ground: Image) -> Image:
     """Text is the minority on its fill, so it pulls the mean from the median. With no text, the shade decides."""
-    white = float(np.percentile(sample[::4, ::4], 99.9))
-    is_tinted = ground < PALEST_TINT * white
-    if not is_tinted.any():
-        return is_tinted.view(np.uint8)
+    shades = np.sort(sample[::4, ::4], axis=None, kind="stable")
+    white, smallest = int(shades[-1 - len(shades) // 1000]), np.ones((3, 9), np.uint8)
+    is_tinted = ground < math.ceil(PALEST_TINT * white)
+    if not cv2.erode(is_tinted.view(np.uint8), smallest).any():
+        return np.zeros_like(ground)
     lighter = cv2.subtract(sample, ground, dtype=cv2.CV_32F)
     is_tinted &= cv2.blur((np.abs(lighter) < FAINTEST_FILL).astype(np.float32), (9, 3)) >= FLAT_SHARE
-    fills = cv2.morphologyEx(is_tinted.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))
+    fills = cv2.morphologyEx(is_tinted.view(np.uint8), cv2.MORPH_OPEN, smallest)
     return np.asarray(fills * (cv2.blur(lighter * fills, (15, 3)) + SHADE_VOTE * (DARK_FILL * white - ground) > 0))

@@ -28,10 +28,11 @@ from tablegraph_data.table import Image, Word, box_array
 class View:
     image: Image
     matrix: Matrix = field(default_factory=lambda: np.eye(3))  # from the input's coordinates to this image's
+    is_typeset: bool = False  # rendered from type, and not scanned
 
     @cached_property
     def components(self) -> Components:
-        return Components(self.image)
+        return Components(self.image, self.is_typeset)
 
     @property
     def bounds(self) -> Boxes:
@@ -48,7 +49,7 @@ class View:
         for _ in range(quarters % 4):
             step = np.array([[0, 1, 0], [-1, 0, view.image.shape[1]], [0, 0, 1]])
             view = View(np.rot90(view.image), step @ view.matrix)
-        return View(np.ascontiguousarray(view.image), view.matrix) if view is not self else self
+        return View(np.ascontiguousarray(view.image), view.matrix, self.is_typeset) if view is not self else self
 
     def cropped(self, box: Boxes) -> View:
         if (box == self.bounds).all():

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from tablegraph.structure.drawing import Drawing
 from tablegraph.structure.frame import PIXELS_PER_UNIT, Floats, Frame, Integers
-from tablegraph.structure.rules import box_mask, find_horizontal_rules, find_vertical_rules
 from tablegraph_data.geometry import Flags
 from tablegraph_data.table import Image
 
@@ -46,16 +46,16 @@ class Compartments:
         np.putmask(logits, np.stack([rows | columns, rows, columns]), _RULED_OUT)
 
 
-def find_compartments(image: Image, frame: Frame) -> Compartments | None:
-    """Those around and beside the words of `frame`, or None if no rules meet."""
-    wide, offset = frame.widened(image.shape)
-    canvas = wide.render(image)
-    pixel_boxes = np.rint((frame.boxes + np.tile(offset, 2)) * PIXELS_PER_UNIT).astype(np.int64)
-    word_mask = box_mask(canvas.shape, pixel_boxes)
-    vertical = _without_stems(find_vertical_rules(canvas, word_mask), word_mask)
-    if not vertical.any():
+def find_compartments(image: Image, frame: Frame, drawing: Drawing | None = None) -> Compartments | None:
+    """Those around and beside the words of `frame`, or None if no rules meet. Its `drawing` may save some work."""
+    offset = np.zeros(2, np.float32)
+    if drawing is None or drawing.is_cut_off():
+        wide, offset = frame.widened(image.shape)
+        drawing = Drawing(image, wide, frame.boxes + np.tile(offset, 2))
+    canvas, pixel_boxes, word_mask = drawing.canvas, drawing.pixel_boxes, drawing.word_mask
+    if not drawing.vertical.any() or not (vertical := _without_stems(drawing.vertical, word_mask)).any():
         return None
-    rules = np.minimum(cv2.max(find_horizontal_rules(canvas, word_mask), vertical), 1)
+    rules = (cv2.max(drawing.horizontal, vertical) > 0).view(np.uint8)
     paper = _paper_between(rules)
     boxes, pixels = _blobs(paper)
     is_kept = (boxes[:, 2:] - boxes[:, :2] >= _SMALLEST_SIDE).all(axis=1)
@@ -76,11 +76,12 @@ def find_compartments(image: Image, frame: Frame) -> Compartments | None:
 
 def _without_stems(vertical: Image, word_mask: Image) -> Image:
     """In a low row, a letter's stem can seem to join the rules above and below. Only long rules may be near words."""
-    close, clear = (
-        cv2.subtract(vertical, cv2.dilate(word_mask, np.ones((1, 2 * gap + 1), np.uint8))) for gap in _CLEARANCES
-    )
+    columns, kept = np.flatnonzero(vertical.max(axis=0)), np.zeros_like(vertical)
+    near_words = (cv2.dilate(word_mask, np.ones((1, 2 * gap + 1), np.uint8))[:, columns] for gap in _CLEARANCES)
+    close, clear = (vertical[:, columns] * (near == 0) for near in near_words)
     lengths = np.count_nonzero(close, axis=0)
-    return np.where(2 * lengths > lengths.max(), close, clear) * (lengths >= _LEAST_VERTICAL)
+    kept[:, columns] = np.where(2 * lengths > lengths.max(), close, clear) * (lengths >= _LEAST_VERTICAL)
+    return kept
 
 
 def _paper_between(rules: Image) -> Image:

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablegraph.arrays import Arrays, Signature, squash
-from tablegraph.structure.frame import MARGIN, PIXELS_PER_UNIT, Floats, Frame
-from tablegraph.structure.rules import RuleSurvey, box_mask, find_horizontal_rules, find_vertical_rules
+from tablegraph.structure.drawing import Drawing
+from tablegraph.structure.frame import MARGIN, PIXELS_PER_UNIT, Floats
+from tablegraph.structure.rules import RuleSurvey
 from tablegraph.structure.spacing import Sightlines, find_phrases, gutters, widest_blank
 from tablegraph.structure.text import LABEL_TRAITS, TEXT_TRAITS, label_traits, text_traits
 from tablegraph_data.geometry import Flags, centres
@@ -42,13 +43,10 @@ def output_names(version: int) -> tuple[str, ...]:
     return ("relations", "header", "outside") if version > 1 else ("relations", "header")
 
 
-def prepare(image: Image, frame: Frame, texts: Sequence[str], version: int) -> Arrays:
-    """The inputs for the words of `frame`. Version 2 adds traits at the end, and shows the conv head more."""
-    boxes = frame.boxes
-    canvas = frame.render(image)
-    pixel_boxes = np.rint(boxes * PIXELS_PER_UNIT).astype(np.int64)
-    word_mask = box_mask(canvas.shape, pixel_boxes)
-    horizontal, vertical = find_horizontal_rules(canvas, word_mask), find_vertical_rules(canvas, word_mask)
+def prepare(drawing: Drawing, texts: Sequence[str], version: int) -> Arrays:
+    """The inputs for the drawing's words. Version 2 adds traits at the end, and shows the conv head more."""
+    boxes, canvas, pixel_boxes = drawing.frame.boxes, drawing.canvas, drawing.pixel_boxes
+    horizontal, vertical = drawing.horizontal, drawing.vertical
     x, y = (centres(boxes) * PIXELS_PER_UNIT).astype(np.int64).T
     across, down = RuleSurvey(horizontal, x, y), RuleSurvey(vertical.T, y, x)
 
@@ -73,7 +71,7 @@ def prepare(image: Image, frame: Frame, texts: Sequence[str], version: int) -> A
         traits += [*(1 - squash(survey.distance / PIXELS_PER_UNIT, 2)), *squash(survey.contrast, 60)]
     left, right = across.reach_left / PIXELS_PER_UNIT, across.reach_right / PIXELS_PER_UNIT
     traits += [*squash(left, 6), *squash(right, 6), *((left + right) / (boxes[:, 2].max() + MARGIN))]
-    channels = [_halved(channel) for channel in (cv2.bitwise_not(canvas), word_mask, horizontal, vertical)]
+    channels = [_halved(channel) for channel in (cv2.bitwise_not(canvas), drawing.word_mask, horizontal, vertical)]
     if version > 1:
         labels = np.array([label_traits(text) for text in texts], np.float32)
         traits += [*labels.T, *labels[first].T]

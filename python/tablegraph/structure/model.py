@@ -13,6 +13,7 @@ from tablegraph.models import Model, model_for
 from tablegraph.structure.columns import with_columns
 from tablegraph.structure.compartments import Compartments, find_compartments
 from tablegraph.structure.decoder import Layout, decode
+from tablegraph.structure.drawing import Drawing
 from tablegraph.structure.features import FEATURE_VERSIONS, output_names, prepare
 from tablegraph.structure.frame import Floats, Frame, Integers, find_frame, repair_boxes
 from tablegraph.structure.grid import Grid, build_table
@@ -61,16 +62,17 @@ class StructureModel:
 
     def _lay_out(self, image: Image, words: list[Word], boxes: Floats) -> tuple[Frame, Compartments | None, Layout]:
         frame = find_frame(boxes)
-        compartments = find_compartments(image, frame)
+        whole = Drawing(image, frame) if len(words) <= WINDOW_WORDS else None
+        compartments = find_compartments(image, frame, whole)
 
         def lay_out_window(window: Integers) -> Layout:
-            window_frame = frame if len(window) == len(words) else frame.crop(window)
-            inputs = prepare(image, window_frame, [words[index].text for index in window], self.feature_version)
+            drawing = whole or Drawing(image, frame.crop(window))
+            inputs = prepare(drawing, [words[index].text for index in window], self.feature_version)
             batch = {name: array[None] for name, array in inputs.items()}
             logits, *flags = (output[0] for output in self.session.run(output_names(self.feature_version), batch))
             if compartments:
                 compartments.rule_out(logits, window)
-            return decode(logits, window_frame.boxes, *flags)
+            return decode(logits, drawing.frame.boxes, *flags)
 
         return frame, compartments, lay_out(frame.boxes, lay_out_window, WINDOW_WORDS)
 

@@ -16,14 +16,6 @@ def _kernel(height: int, width: int) -> Image:
     return np.ones((height, width), np.uint8)
 
 
-def box_mask(shape: tuple[int, ...], pixel_boxes: NDArray[np.int64]) -> Image:
-    """255 inside the boxes, and 0 elsewhere."""
-    mask = np.zeros(shape, np.uint8)
-    for left, top, right, bottom in pixel_boxes.tolist():
-        mask[top:bottom, left:right] = 255
-    return mask
-
-
 def find_horizontal_rules(image: Image, word_mask: Image) -> Image:
     """The contrast of the horizontal rule or fill edge at each pixel, and 0 where there is none."""
     return _find_rules(image, word_mask, _MIN_WIDTH)
@@ -41,21 +33,22 @@ def _transposed(image: Image) -> Image:
 def _find_rules(image: Image, word_mask: Image, min_length: int) -> Image:
     smooth = cv2.blur(image, (5, 1))  # joins the pieces of dotted and broken rules
     above, below, run = smooth[:-2], smooth[2:], _kernel(1, min_length)
-    contrast = np.zeros_like(image)
-    darker, lighter = cv2.erode(cv2.subtract(above, below), run), cv2.erode(cv2.subtract(below, above), run)
-    contrast[1:-1] = cv2.dilate(cv2.max(darker, lighter), run)
+    edges = cv2.max(cv2.erode(cv2.subtract(above, below), run), cv2.erode(cv2.subtract(below, above), run))
+    rows, rules = np.flatnonzero(edges.max(axis=1) > _MIN_CONTRAST), np.zeros_like(image)
+    if not len(rows):
+        return rules
+    contrast = cv2.dilate(edges[rows], run)
     contrast[:, [0, -1]] = 0
-    is_edge = (contrast > _MIN_CONTRAST).ravel()
+    is_edge = contrast > _MIN_CONTRAST
 
     # Blurred text has long edges too. A rule may pass through a word's box, but it also shows outside it.
-    changes = np.flatnonzero(is_edge[1:] != is_edge[:-1]) + 1
-    outside = (cv2.dilate(word_mask, _kernel(5, 9)) == 0).ravel()[is_edge]
-    lengths = changes[1::2] - changes[::2]
-    kept = np.zeros(contrast.size, np.uint8)
-    if len(lengths):
-        is_rule = np.add.reduceat(outside, np.cumsum(lengths) - lengths, dtype=np.int32) >= _MIN_OUTSIDE_WORDS
-        kept[is_edge] = contrast.ravel()[is_edge] * np.repeat(is_rule, lengths)
-    return np.asarray(cv2.dilate(kept.reshape(image.shape), _kernel(3, 1)))  # a rule's two edges become one band
+    is_outside = is_edge & (cv2.dilate(word_mask, _kernel(5, 9))[rows + 1] == 0)
+    changes = np.flatnonzero(is_edge.ravel()[1:] != is_edge.ravel()[:-1]) + 1
+    if len(changes):
+        is_rule = np.add.reduceat(is_outside.ravel(), changes, dtype=np.int32) >= _MIN_OUTSIDE_WORDS
+        lengths = np.diff(changes, prepend=0, append=is_edge.size)
+        rules[rows + 1] = contrast * np.repeat(np.append(False, is_rule), lengths).reshape(contrast.shape)
+    return np.asarray(cv2.dilate(rules, _kernel(3, 1)))  # a rule's two edges become one band
 
 
 class RuleSurvey:

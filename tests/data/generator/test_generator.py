@@ -93,6 +93,15 @@ def test_every_style_gives_valid_grids(style):
         assert_valid(tables.generate(seed))
 
 
+@pytest.mark.parametrize("style", ["statistics", "typewritten", "scientific", "merged"])
+def test_no_draft_has_entries_that_collide_or_leave_it(style):
+    """Drafts are cheap, so this reaches rare mixes of kinds, such as spanning labels in a folded table."""
+    for seed in range(600):
+        draft = STYLES[style].content(Dice(seed))
+        assert len(draft.taken_slots(draft.rows)) == sum(entry.rowspan * entry.colspan for entry in draft.entries)
+        assert all(entry.row + entry.rowspan <= draft.rows for entry in draft.entries), seed
+
+
 @given(st.integers(0, 2**64))
 @settings(max_examples=40, deadline=None, derandomize=True)
 def test_any_seed_gives_a_valid_grid(seed):

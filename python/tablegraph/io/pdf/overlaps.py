@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph.arrays import ragged_range
 from tablegraph_data.geometry import Boxes, areas, shared_area
 
 Indices = NDArray[np.intp]
@@ -38,5 +39,4 @@ def _starting_beside(upper: Boxes, lower: Boxes, side: Literal["left", "right"])
     tops = lower[order, 1]
     starts = np.searchsorted(tops, upper[:, 1], side)
     counts = (np.searchsorted(tops, upper[:, 3]) - starts).clip(0)
-    indices = np.repeat(np.arange(len(upper)), counts)
-    return indices, order[np.arange(len(indices)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)]
+    return np.repeat(np.arange(len(upper)), counts), order[ragged_range(starts, counts)]

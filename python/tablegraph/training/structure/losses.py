@@ -8,7 +8,7 @@ from tablegraph.structure.relations import RELATIONS
 from tablegraph_ops.tensors import Tensor, cross_entropy
 
 
-def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor], damp_outliers: bool) -> dict[str, Tensor]:
     """Each summed over the words, and the count of boxes that the gather clamped."""
     mask = batch["mask"]
     first, last = ops.unstack(ops.cast(batch["spans"], "float32"), num=2, axis=-1)  # [batch, relation, word]
@@ -21,7 +21,12 @@ def losses(outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Te
 
     def relation_losses(logits: Tensor) -> Tensor:
         per_word = ops.matmul(cross_entropy(truth, logits), labelled[..., None])[..., 0]
-        return ops.sum(per_word * share, axis=(0, 2))
+        per_table = ops.sum(per_word * share, axis=2)
+        if damp_outliers:
+            # A few tables that are mislabelled, or can be read in two ways, would make up most of the gradient.
+            words = ops.sum(mask, axis=1, keepdims=True) + 1
+            per_table /= 1 + ops.stop_gradient(ops.sum(per_table, axis=1, keepdims=True)) / words
+        return ops.sum(per_table, axis=0)
 
     final = relation_losses(outputs["relations"])
     drafts = sum((relation_losses(draft["relations"]) for draft in outputs["drafts"]), ops.zeros_like(final))

@@ -13,6 +13,7 @@ from tablegraph.arrays import Arrays
 from tablegraph.config import Config
 from tablegraph.ocr import WordReader
 from tablegraph.settings.structure import StructureConfig
+from tablegraph.structure.drawing import Drawing
 from tablegraph.structure.features import FEATURE_VERSIONS, input_signature, output_names, prepare
 from tablegraph.structure.frame import find_frame, repair_boxes
 from tablegraph.training.mix import Key, Mix, Stored
@@ -51,7 +52,7 @@ class WordFinder:
 def encode(sample: Sample, version: int = FEATURE_VERSIONS[-1], zoom: tuple[float, float] = (1.0, 1.0)) -> Arrays:
     """A table's inputs and targets."""
     boxes, _ = repair_boxes(sample.boxes, sample.image.shape)
-    inputs = prepare(sample.image, find_frame(boxes, zoom), sample.texts, version)
+    inputs = prepare(Drawing(sample.image, find_frame(boxes, zoom)), sample.texts, version)
     return inputs | {"spans": sample.spans, "header": sample.header, "outside": sample.outside}
 
 
@@ -135,7 +136,7 @@ class StructureTask(Task):
     def losses(self, outputs: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
         from tablegraph.training.structure.losses import losses
 
-        return losses(outputs, batch)
+        return losses(outputs, batch, self.config.training.damp_outliers)
 
     def validate(self, examples: Sequence[Arrays], outputs: Sequence[Arrays]) -> Validation:
         return validate(examples, outputs)
