@@ -90,7 +90,8 @@ def side_by_side(content: Content) -> Content:
     def folded(dice: Dice) -> Draft:
         draft = content(dice)
         head, half = draft.header_rows, (draft.rows - draft.header_rows + 1) // 2
-        if draft.cols > 3 or half < 3 or draft.group_starts or not dice.chance(0.3):
+        is_plain = not draft.group_starts and all(entry.rowspan == 1 for entry in draft.entries if entry.row >= head)
+        if draft.cols > 3 or half < 3 or not is_plain or not dice.chance(0.3):
             return draft
         heads = [replace(entry, col=entry.col + draft.cols) for entry in draft.entries if entry.row < head]
         for entry in draft.entries:
