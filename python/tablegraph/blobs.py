@@ -105,6 +105,19 @@ def paint(shape: tuple[int, ...], boxes: NDArray) -> Image:
     return canvas
 
 
+def inked_rows(mask: NDArray) -> Indices:
+    """The rows with any ink, and one blank row after each run of them. Labelling these alone takes half the time."""
+    is_inked = np.asarray(mask.max(axis=1) > 0)
+    return np.flatnonzero(is_inked | np.append(True, is_inked[:-1]))
+
+
+def labels_at(mask: Image, y: Indices, x: Indices) -> Indices:
+    """Adds these points to the mask, and gives each a label above 0 that connected ones share."""
+    mask[y, x] = 1
+    rows = inked_rows(mask)
+    return np.asarray(cv2.connectedComponents(mask[rows], connectivity=4)[1][rows.searchsorted(y), x], np.intp)
+
+
 def groups(keys: NDArray) -> Iterator[Indices]:
     """The positions that share each key."""
     order = np.argsort(keys, kind="stable")

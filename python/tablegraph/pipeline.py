@@ -163,8 +163,9 @@ class Pipeline:
         def read(box: Box) -> list[Word]:
             return words_on_view(self._read_words(job, view, box), view.cropped(np.array(box)), view)
 
-        passages = ([], []) if crop is view else read_caption_and_notes(view, region, regions, read)
-        add_caption_and_notes(table, *(words_on_view(words, view, crop) for words in passages))
+        layer = job.page.text if job.page.is_typeset and job.given is None else None
+        passages = ([], []) if crop is view else read_caption_and_notes(view, region, regions, read, layer)
+        add_caption_and_notes(table, *(words_on_view(words, view, crop) if words else [] for words in passages))
         return move_to_page(table, crop, job.page, job.given)
 
     def _read_words(self, job: _Job, view: View, box: Box) -> list[Word]:

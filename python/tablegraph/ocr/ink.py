@@ -110,7 +110,7 @@ def _contrast(image: Image, unit: float, is_inverted: bool = False) -> Image:
     paper = morph(smooth, cv2.MORPH_CLOSE, STROKE * unit, STROKE * unit)
     # Dividing undoes shadows. On the darkest fills it would only bring up noise.
     dimmest = 160 if is_inverted else max(64, int(0.63 * np.median(paper[::9, ::9])))
-    return np.asarray(cv2.divide(cv2.subtract(paper, image), np.maximum(paper, dimmest), scale=255))
+    return np.asarray(cv2.divide(cv2.subtract(paper, image), cv2.max(paper, np.array([dimmest], float)), scale=255))
 
 
 def _light_text_zones(image: Image, unit: float) -> Flags | None:

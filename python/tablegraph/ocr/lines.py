@@ -5,10 +5,9 @@ Lengths are in units: heights of a digit.
 
 from __future__ import annotations
 
-import cv2
 import numpy as np
 
-from tablegraph.blobs import Blobs, Flags, Indices, groups, paint
+from tablegraph.blobs import Blobs, Flags, Indices, groups, labels_at, paint
 
 SMALLEST_LETTER = 0.5  # anything lower is a mark: a dot, a dash, an accent
 SURE_LETTER = 0.72  # anything lower may still be a comma, a raised figure or part of a broken letter
@@ -78,10 +77,7 @@ def _chains(
     middle, centre = blobs.middle[chosen], blobs.centre[chosen]
     half = np.maximum(1, half_band).astype(int)
     bands = np.stack([blobs.x0[chosen] - reach / 2, middle - half, blobs.x1[chosen] + reach / 2, middle + half], axis=1)
-    canvas = paint(blobs.labels.shape, bands)
-    canvas[barriers] = 0
-    canvas[middle, centre] = 1
-    return np.asarray(cv2.connectedComponents(canvas, connectivity=4)[1][middle, centre], np.intp)
+    return labels_at(paint(blobs.labels.shape, bands) & ~barriers, middle, centre)
 
 
 def _claim(

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from itertools import chain, compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,10 +19,15 @@ from tablegraph.structure.text import join_words, reading_order
 from tablegraph_data.geometry import Boxes, centred_in, centres, hull, padded, shared_length
 from tablegraph_data.table import Box, Table, Word, box_array
 
+if TYPE_CHECKING:
+    from tablegraph.io.pdf.text_layer import TextLayer
+
 TABLE_WORD = r"(?i:tab(?:le|leau|ell?[ae]?|la)?|cuadro|exhibit|таблица|表)"
 # "Table 3 shows that" is prose, so no small letter may follow the number.
 _CAPTION = re.compile(TABLE_WORD + r"\.?\s*(?>[A-Z]{0,3}[-–.]?\s?\d[\d.\-–]*[a-z]?|[IVX]+\b)(?!,?\s*[a-z])")
-_NOTE = re.compile(r"(?i)(sources?|notes?|quellen?|fuentes?|fonte|notas?|abbreviations?)\s*[:.]")
+_NOTE_WORD = r"(?i:sources?|notes?|quellen?|fuentes?|fonte|notas?|abbreviations?)"
+_NOTE = re.compile(_NOTE_WORD + r"\s*[:.]")
+_LABEL = re.compile(f"{TABLE_WORD}|{_NOTE_WORD}")
 
 # Lengths are in letter heights.
 _FIRST_GAP, _LINE_GAP = 4.0, 1.3  # from a table to the text next to it, and between the lines of that
@@ -31,16 +37,26 @@ _MARGIN = 0.5
 
 
 def read_caption_and_notes(
-    page: View, region: Region, regions: Sequence[Region], read: Callable[[Box], list[Word]]
+    page: View,
+    region: Region,
+    regions: Sequence[Region],
+    read: Callable[[Box], list[Word]],
+    layer: TextLayer | None,
 ) -> tuple[list[Word], list[Word]]:
-    """The words of each. `read` gives those in a box, and all is in the pixels of `page`."""
+    """The words of each. `read` gives those in a box, and all is in the pixels of `page`.
+
+    Where a `layer` lists all of the page's text, unmarked lines are read only if it shows a label in them.
+    """
     marked = [np.array(box) for box in (region.caption, region.notes) if box]
     sides: list[list[list[Word]]] = []
     for direction in (-1, 1):
         own = [box for box in marked if (centres(box)[1] < centres(np.array(region.box))[1]) == (direction < 0)]
         boxes = own + _lines_beyond(page, region, regions, own, direction)
-        words = read(tuple(hull(np.array(boxes)).clip(0).round().tolist())) if boxes else []
-        sides.append(_text_lines(words))
+        box = hull(np.array(boxes)).clip(0).round() if boxes else None
+        if box is None or (layer and not own and not _LABEL.search(layer.glance(page.to_input(box[None])[0]))):
+            sides.append([])
+        else:
+            sides.append(_text_lines(read(tuple(box.tolist()))))
     above, below = sides
     words = [*chain(*above, *below)]
     caption, notes = (

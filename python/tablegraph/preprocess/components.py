@@ -11,17 +11,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegraph.blobs import Blobs, Indices, paint
+from tablegraph.blobs import Blobs, Indices, inked_rows, labels_at, paint
 from tablegraph.preprocess.ink import FAINTEST_FILL, separate_ink
 from tablegraph_data.geometry import TRANSPOSED, Boxes, centres, heights, hulls_by_label, padded, widths
 from tablegraph_data.table import Image
-
 
 FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
 TYPESET_SCALE = 2 / 3  # a page rendered from type is sharp enough at 100 dpi
 WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
 MOST_SPECKS = 2000
-AMPLE_INK = 25_000  # pixels
+AMPLE_INK = 15_000  # pixels
 
 # Lengths are in units: heights of a typical letter.
 SHORTEST_RULE = (6.0, 2.8)  # across, down
@@ -50,7 +49,7 @@ class Components:
         self._down = _runs_down(ink, SHORTEST_RULE[1] * unit)
         self._rules = cv2.dilate(self._across | self._down, np.ones((3, 3), np.uint8))
         text = cv2.subtract(ink, self._rules)
-        self._rows = _inked_rows(text)
+        self._rows = inked_rows(text)
         self._pieces = pieces = Blobs(text[self._rows])
         blobs = _with_all_rows(pieces.boxes, self._rows) / self._scale
         is_large = heights(blobs) > TALLEST_LETTER * self.unit
@@ -71,7 +70,7 @@ class Components:
         steps = np.asarray(cv2.morphologyEx(steps, cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8)))
         rules = _runs_across(steps, 2 * SHORTEST_RULE[0] * self.unit * self._scale)
         rules |= self._across
-        rows, bridge = _inked_rows(rules), np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
+        rows, bridge = inked_rows(rules), np.ones((1, int(RULE_GAP * self.unit * self._scale) | 1), np.uint8)
         boxes = _outlines(cv2.morphologyEx(rules[rows], cv2.MORPH_CLOSE, bridge))
         return _with_all_rows(boxes, rows) / self._scale
 
@@ -135,15 +134,7 @@ class Components:
         canvas |= paint(walls.shape, bridges[(canvas[y, x] > 0) & (widths(marks) < 2 * self.unit)])
         cv2.subtract(canvas, walls, canvas)
         x, y = (centres(letters) * self._scale).astype(int).T
-        canvas[y, x] = 1
-        rows = _inked_rows(canvas)
-        return np.asarray(cv2.connectedComponents(canvas[rows], connectivity=4)[1][rows.searchsorted(y), x], np.intp)
-
-
-def _inked_rows(mask: NDArray) -> Indices:
-    """The rows with any ink, and one blank row after each run of them. Labelling these alone takes half the time."""
-    is_inked = np.asarray(mask.max(axis=1) > 0)
-    return np.flatnonzero(is_inked | np.append(True, is_inked[:-1]))
+        return labels_at(canvas, y, x)
 
 
 def _with_all_rows(boxes: NDArray, rows: Indices) -> Boxes:
@@ -164,7 +155,7 @@ def _letter_height(ink: Image, is_shrunk: bool = False) -> float:
     """The median height of blobs, in which specks count for little and frames for nothing."""
     if not is_shrunk and cv2.countNonZero(ink) > AMPLE_INK:
         ink = np.hstack([ink[:, start : start + 40] for start in range(0, ink.shape[1], 160)])  # enough letters
-    blobs = Blobs(ink[_inked_rows(ink)]).boxes.astype(np.float64)
+    blobs = Blobs(ink[inked_rows(ink)]).boxes.astype(np.float64)
     shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
     sizes = np.sort(heights(blobs)[shaped])
     if is_shrunk and len(blobs) > max(MOST_SPECKS, 50 * len(sizes)):

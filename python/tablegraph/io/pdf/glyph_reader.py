@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import re
+import sys
 from dataclasses import replace
 from functools import cached_property
 
@@ -42,6 +43,11 @@ class GlyphReader:
         sample = indices[:: len(indices) // SAMPLED_CHARACTERS + 1]
         sample = sample[np.array(call_each("FPDFText_IsGenerated", self._handle, sample.tolist())) == 0]
         return np.bincount(quarter_turns(self._axes(sample.tolist())[0]), minlength=4)
+
+    def glance(self, window: Boxes) -> str:
+        """The characters in the window as they are listed, whether they show or not."""
+        codes = self._codes[centred_in(self._slots, window)]
+        return "".join(map(chr, codes.clip(0, sys.maxunicode).tolist()))
 
     def read(self, window: Boxes) -> Glyphs:
         """The glyphs of every token that reaches into the window."""

@@ -65,6 +65,11 @@ class TextLayer:
             votes = self._reader.turn_votes(map_boxes(box[None], self.to_pixels)[0])
         return int(votes.argmax()) if votes.max() > NEARLY_ALL * votes.sum() else self.turns
 
+    def glance(self, box: Boxes) -> str:
+        """What the layer lists in a box of the page, given in points. It is quick, and nothing is checked."""
+        with PDFIUM_LOCK:
+            return self._reader.glance(map_boxes(box[None], self.to_pixels)[0])
+
     def print_in(self, box: Boxes) -> Print:
         """What is printed in a box of the page, given in points."""
         check_word_count(self.length // CHARACTERS_A_WORD, self._number)
