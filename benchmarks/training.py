@@ -1,9 +1,10 @@
 """Training throughput: our trainer on the paper's categories, against the TIES network at its published shapes.
 
 Both run on the same cores, one by default (Linux only; elsewhere on all). Rates are by the wall clock, so keep the
-machine quiet. Ours is `tables_per_second` from the metrics.json of a short `tablegraph train`, and includes drawing the
-tables. For the baseline, see ties_baseline.py. Two shares are given for the loader: the time that the trainer waits for
-it, and the CPU time that it takes for a table, measured apart, as a share of all the cores' time for a table.
+machine quiet. Ours include drawing the tables. One is for the whole run, in which TensorFlow compiles code for each new
+shape, and one for its second half. The baseline's leaves out its start-up; see ties_baseline.py. Two shares are given
+for the loader: the time that the trainer waits for it, and the CPU time that it takes for a table, measured apart, as a
+share of all the cores' time for a table.
 """
 
 from __future__ import annotations
@@ -15,8 +16,10 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from statistics import harmonic_mean
 
 import cv2
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from measuring import ROOT, TABLEGRAPH, print_machine, print_table, run_process, timed
 from tablegraph.config import Config, load_config
@@ -37,10 +40,15 @@ def loader_seconds_a_table(config: Config, steps: int) -> float:
     return seconds / tables
 
 
+def warm_rate(events: Path) -> float:
+    rates = [event.value for event in EventAccumulator(str(events)).Reload().Scalars("speed/tables_per_second")]
+    return harmonic_mean(rates[len(rates) // 2 :])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--config", type=Path, default=ROOT / "configs" / "paper.yaml")
-    parser.add_argument("--steps", type=int, default=300, help="of our trainer")
+    parser.add_argument("--steps", type=int, default=1000, help="of our trainer")
     parser.add_argument("--baseline-steps", type=int, default=10, help="of 4 tables each")
     parser.add_argument("--cores", type=int, default=1)
     parser.add_argument("--set", metavar="KEY=VALUE", action="append", default=[], help="passed on to our trainer")
@@ -58,7 +66,8 @@ def main() -> None:
         overrides = [f"--set={setting}" for setting in settings]
         usage = run_process(*TABLEGRAPH, "train", "--config", args.config, *overrides, environment={})
         ours = json.loads(Path(folder, "run", "metrics.json").read_text())
-    loading = loader_seconds_a_table(load_config(args.config, args.set), args.steps)
+        warm = {"tables_per_second": warm_rate(Path(folder, "run", "tensorboard"))}
+    loading = loader_seconds_a_table(load_config(args.config, args.set), min(args.steps, 200))
     ours["loader_cpu_share"] = loading * ours["tables_per_second"] / args.cores
 
     rows = [
@@ -73,6 +82,7 @@ def main() -> None:
         for name, figures, peak_mb in (
             (f"TIES, {baseline['weights']:,} weights", baseline, baseline_usage.peak_mb),
             (f"tablegraph, {args.config.name}", ours, usage.peak_mb),
+            ("its second half", ours | warm, usage.peak_mb),
         )
     ]
     print_table(f"Training on {args.cores} core(s)", rows)

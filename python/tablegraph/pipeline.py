@@ -114,7 +114,7 @@ class Pipeline:
             return [Region(tuple(view.bounds.tolist()))]
         if job.hints.areas:
             boxes = map_boxes(np.array(job.hints.areas_on(job.page.number), float), view.matrix)
-            regions = [Region(tuple(box), is_sideways=True) for box in boxes.tolist()]  # or so it may be
+            regions = [Region(tuple(box)) for box in boxes.tolist()]
         else:
             regions = self.detector.detect(view)
         if any(shared_area(np.array(region.box), view.bounds) < 1 for region in regions):
@@ -139,7 +139,8 @@ class Pipeline:
         box, text = np.array(region.box), job.page.text
         if text and job.given is None and (quarters := (text.turns_in(view.to_input(box[None])[0]) - text.turns) % 4):
             return quarters
-        if not region.is_sideways or not (crop := view.cropped(box)).components.is_sideways():
+        may_be_sideways = region.is_sideways or job.hints.areas  # nothing has looked at a given area yet
+        if not may_be_sideways or not (crop := view.cropped(box)).components.is_sideways():
             return 0
         return 1 if is_upside_down(self.ocr, crop.turned(3).image) else 3
 

@@ -14,9 +14,10 @@ from tablegraph.structure.drawing import Drawing
 from tablegraph.structure.features import prepare
 from tablegraph.structure.frame import find_frame
 from tablegraph.structure.outside import find_outside
+from tablegraph.structure.text import reading_order
 from tablegraph_data.images import read_image
 from tablegraph_data.labels import read_labels
-from tablegraph_data.table import box_array
+from tablegraph_data.table import Word, box_array
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 SALES = ["Region|Units|Unit price", "North|120|3.50", "South|85|4.25", "East|240|2.10", "West|66|7.80"]
@@ -148,3 +149,14 @@ def test_feature_version_2_is_pinned():
     with np.load(FIXTURES / "version2" / "inputs.npz") as pinned:
         np.testing.assert_allclose(inputs["traits"], pinned["traits"], atol=0.02)
         assert np.abs(inputs["image"].astype(int) - pinned["image"]).mean() < 0.1
+
+
+def test_a_tall_mark_beside_several_lines_does_not_mix_them():
+    lines = [["Please", "send", "copies"], ["of", "your", "invoice"], ["by", "Monday", "noon"]]
+    words = [
+        Word(text, (60 * place, 14 * line, 60 * place + 50, 14 * line + 10))
+        for line, texts in enumerate(lines)
+        for place, text in enumerate(texts)
+    ]
+    words.append(Word("}", (200, 0, 210, 38)))
+    assert [words[index].text for index in reading_order(words) if index < 9] == sum(lines, [])

@@ -17,7 +17,7 @@ from tablegraph_data.geometry import TRANSPOSED, Boxes, centres, heights, hulls_
 from tablegraph_data.table import Image
 
 FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
-TYPESET_SCALE = 2 / 3  # a page rendered from type is sharp enough at 100 dpi
+TYPESET_SCALE = 0.8  # a page rendered from type is sharp enough at 120 dpi; at 100, thin dark headers are lost
 WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
 MOST_SPECKS = 2000
 AMPLE_INK = 15_000  # pixels

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tablegraph.machine import one_blas_thread
 from tablegraph.models import Model, model_for
 from tablegraph.structure.columns import with_columns
 from tablegraph.structure.compartments import Compartments, find_compartments
@@ -43,8 +44,10 @@ class StructureModel:
             words: With boxes in the image's pixels. With none, the result is a blank ruled form, or has no cells.
             columns: The x of each border between two columns, in pixels. They replace the model's columns.
         """
-        if not words:
-            return blank_form(image)
+        with one_blas_thread():
+            return self._read(image, words, columns) if words else blank_form(image)
+
+    def _read(self, image: Image, words: Sequence[Word], columns: Sequence[float]) -> Table:
         words, boxes = _in_order(words, image)
         frame, compartments, layout = self._lay_out(image, words, boxes)
         is_outside = find_outside(layout.outside, frame.boxes)

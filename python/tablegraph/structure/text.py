@@ -15,6 +15,7 @@ _TRAILING_LEADER = re.compile(r"(?<=[^.·… ]) ?(?:[.·] ?){4,}$|(?<=[^.·… ]
 _UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 _RAISED_OR_LOWERED = re.compile("[²³¹ʰ-ʸᵃ-ᵪᶜᶠᶻ⁰-ₜ]+[,.;)]?")
 _SHORTEST_TURNED, _TURNED_SHAPE = 4, 1.2  # characters, and height for width
+_TALLEST_FOUNDER = 2.5  # of a line, in heights of the longest word
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _PATTERNS = [
     re.compile(pattern)
@@ -105,14 +106,18 @@ def _are_turned(words: Sequence[Word]) -> bool:
 def _upright_order(words: Sequence[Word]) -> list[int]:
     lines: list[tuple[float, float, list[int]]] = []  # top, bottom, members
     # Tall words found the lines, so that raised figures, dots and dashes join one instead of starting their own.
-    for index in sorted(range(len(words)), key=lambda i: (words[i].box[1] - words[i].box[3], words[i].box)):
+    # What is far taller than the longest word, such as a brace or a signature, would make one line of several.
+    heights = [word.box[3] - word.box[1] for word in words]
+    letters = [len(word.text.strip(".·…-–—_ ")) for word in words]
+    tallest = _TALLEST_FOUNDER * max(zip(letters, heights, strict=True))[1]
+    for index in sorted(range(len(words)), key=lambda i: (heights[i] > tallest, -heights[i], words[i].box)):
         _, top, _, bottom = words[index].box
         overlap, members = max(
             ((min(bottom, low) - max(top, high), members) for high, low, members in lines),
             key=lambda candidate: candidate[0],
             default=(-1.0, []),
         )
-        if members and overlap >= _needed_overlap(bottom - top, words[members[0]]):
+        if members and overlap >= _needed_overlap(min(bottom - top, heights[members[0]]), words[members[0]]):
             members.append(index)
         else:
             lines.append((top, bottom, [index]))

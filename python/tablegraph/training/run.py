@@ -53,17 +53,14 @@ def train(config: Config) -> int:
         if finished:  # it needs no data to export, so its folder can move to another machine
             data = DataConfig(validation_tables=_EXPORT_SAMPLES)
             config = config.model_copy(update={"data": data, "generator": Config().generator})
-        task = open_task(config)
-        memory = MemoryPlan(task, core_count())
-        task.max_words = memory.max_words
+        task, memory = _planned(config, accelerated=False)
         mix = Mix(config.data.train, task.open_source)
         validation = _load_validation(task, folder) if folder else {}
 
         reuse_freed_memory()
         backend = open_backend(memory.threads, memory.fast_kernels)
-        if backend.accelerator:
-            task = open_task(_for_an_accelerator(config))
-            memory = MemoryPlan(task, core_count(), accelerated=True)
+        if backend.accelerator:  # which only the backend can tell, and that needs a plan to open
+            task, memory = _planned(config, accelerated=True)
         memory.warn_of_shortage()
         if folder and not finished:
             folder.write_config(task.config)
@@ -101,12 +98,15 @@ def _load_validation(task: Task, folder: RunFolder) -> ValidationSet:
     return validation
 
 
-def _for_an_accelerator(config: Config) -> Config:
-    """With a larger batch, unless the config sets one."""
-    if "batch_words" in config.training.model_fields_set:
-        return config
-    larger = {"batch_words": _ACCELERATED_BATCH_FACTOR * config.training.batch_words}
-    return config.model_copy(update={"training": config.training.model_copy(update=larger)})
+def _planned(config: Config, accelerated: bool) -> tuple[Task, MemoryPlan]:
+    """The task, fitted to its memory. An accelerator gets a larger batch, unless the config sets one."""
+    if accelerated and "batch_words" not in config.training.model_fields_set:
+        larger = {"batch_words": _ACCELERATED_BATCH_FACTOR * config.training.batch_words}
+        config = config.model_copy(update={"training": config.training.model_copy(update=larger)})
+    task = open_task(config)
+    memory = MemoryPlan(task, core_count(), accelerated)
+    task.max_words = memory.max_words
+    return task, memory
 
 
 def _devices(backend: Backend) -> str:
