@@ -12,7 +12,7 @@ import tablegraph_data.table
 from tablegraph.options import checked_decimal
 from tablegraph.writers.csv import table_to_csv
 from tablegraph.writers.document import DocumentTables
-from tablegraph.writers.doubts import undecided_figures
+from tablegraph.writers.doubts import bracketed_asides, undecided_figures
 from tablegraph.writers.grid import text_rows, with_spans_filled
 from tablegraph.writers.html import table_with_notes
 from tablegraph.writers.markdown import table_to_markdown
@@ -55,7 +55,8 @@ class Table(tablegraph_data.table.Table):
 
         document = getattr(self, "_document", None) or DocumentTables([self])
         found = find_numbers(self, replace(document, decimal=checked_decimal(decimal)) if decimal else document)
-        if message := undecided_figures(found.undecided, 'decimal="." or decimal=","'):
+        messages = undecided_figures(found.undecided, 'decimal="." or decimal=","'), bracketed_asides(found.asides)
+        for message in filter(None, messages):
             warnings.warn(message, stacklevel=2)
         return table_to_dataframe(self, value_rows(self, found))
 

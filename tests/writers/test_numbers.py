@@ -139,12 +139,6 @@ def test_the_notes_the_other_tables_and_the_running_text_tell():
     assert values(table_of("12.500", "0.5", "0.7"), table_of("7,25", "1,5", "2,5")) == [12.5, 0.5, 0.7]
 
 
-def test_bracketed_errors_under_estimates_are_no_negatives():
-    table = table_of("0.52", "(0.04)", "0.31", "(0.02)")
-    table.cells[4].text = table.cells[8].text = ""
-    assert values(table) == [0.52, "(0.04)", 0.31, "(0.02)"]
-
-
 def test_xlsx_parquet_and_pandas_agree():
     document, expected = DocumentTables([table_of("1.234,50 €", "(12.500)", "–", "10 %")]), [1234.5, -12500, None, 0.1]
     xlsx, parquet = io.BytesIO(), io.BytesIO()

@@ -15,7 +15,7 @@ from tablegraph.batch.files import OutputFiles, printing, require_writable
 from tablegraph.batch.folder import ResultFolder
 from tablegraph.batch.inputs import Input
 from tablegraph.writers.document import DocumentTables
-from tablegraph.writers.doubts import stray_texts, undecided_figures, unsure_cells
+from tablegraph.writers.doubts import bracketed_asides, stray_texts, undecided_figures, unsure_cells
 from tablegraph.writers.formats import write_stacked, write_tables
 from tablegraph.writers.grid import with_spans_filled
 from tablegraph.writers.spool import Spool
@@ -94,12 +94,13 @@ class Saver:
         if self._destination.format in _FORMATS_WITH_NUMBERS:
             from tablegraph.writers.numbers import find_numbers  # only these formats should pay for Babel
 
-            undecided, strays = [], []
+            undecided, asides, strays = [], [], []
             for table in document.tables:
                 numbers = find_numbers(table, document)
                 undecided += numbers.undecided
+                asides += numbers.asides
                 strays += numbers.strays
-            messages.append(undecided_figures(undecided, "--decimal . or --decimal ,"))
+            messages += [undecided_figures(undecided, "--decimal . or --decimal ,"), bracketed_asides(asides)]
             if self._destination.format == "xlsx":  # Parquet makes such a column text, and says so
                 messages.append(stray_texts(strays))
         for message in filter(None, messages):

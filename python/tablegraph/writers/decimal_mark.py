@@ -7,12 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
-from tablegraph.writers.figures import Figure, read_figure
+from tablegraph.writers.figures import Figure, Figures, read_figure
 from tablegraph.writers.grid import is_unsure
-from tablegraph_data.table import Cell, Table
+from tablegraph_data.table import Table
 
 Votes = Counter[str]  # for each decimal mark
-Figures = list[tuple[Cell, Figure]]
 
 FEWEST_VOTES = 2  # with fewer, the table and then the document is asked too
 MAJORITY = 0.8  # leaves room for a misread mark
@@ -28,12 +27,8 @@ _AMOUNT = re.compile(
 )
 
 
-def figures_of(table: Table) -> Figures:
-    """The cells that are a number under some decimal mark."""
-    return [(cell, figure) for cell in table.cells if (figure := read_figure(cell.text))]
-
-
 def column_votes(figures: Figures) -> dict[int, Votes]:
+    """Of the figures that have one reading only, by their column."""
     votes: dict[int, Votes] = defaultdict(Counter)
     for cell, figure in _trusted(figures):
         votes[cell.col].update(_told_mark(cell.text, figure))
@@ -41,6 +36,7 @@ def column_votes(figures: Figures) -> dict[int, Votes]:
 
 
 def table_votes(table: Table, figures: Figures) -> Votes:
+    """Of the figures, their neighbours and totals, and the caption and notes."""
     figures = _trusted(figures)
     dates = {cell.col for cell in table.cells if _DAY_OR_TIME.fullmatch(cell.text)}
     votes = text_votes(f"{table.caption or ''}\n{table.notes or ''}")
@@ -52,6 +48,7 @@ def table_votes(table: Table, figures: Figures) -> Votes:
 
 
 def text_votes(text: str) -> Votes:
+    """Of the amounts and percentages in running text."""
     amounts = ((amount, read_figure(amount)) for amount in _AMOUNT.findall(text))
     return Counter(mark for amount, figure in amounts if figure for mark in _told_mark(amount, figure))
 

@@ -26,11 +26,18 @@ def unsure_cells(document: DocumentTables) -> str | None:
 
 
 def undecided_figures(cells: list[Cell], remedy: str) -> str | None:
+    """`remedy` names the option that gives the decimal mark."""
     cause = "nothing tells whether the decimal mark is a point or a comma"
     return f"{_stay_text(cells, 'figures')}, as {cause}. {remedy} settles it." if cells else None
 
 
+def bracketed_asides(cells: list[Cell]) -> str | None:
+    """Of figures such as (45.2) that were not taken for negative."""
+    return f"{_stay_text(cells, 'figures')}, as nothing shows that brackets mean a minus there." if cells else None
+
+
 def stray_texts(cells: list[Cell]) -> str | None:
+    """Of text with digits among numbers."""
     return f"{_stay_text(cells, 'cells')} in a column of numbers, which a sum will not count." if cells else None
 
 

@@ -10,6 +10,8 @@ from functools import cache, lru_cache
 
 from babel.numbers import NumberFormatError, get_group_symbol, list_currencies, parse_decimal
 
+from tablegraph_data.table import Cell, Table
+
 EXACT_DIGITS = 15  # a float, and so Excel, rounds longer numbers, such as those of accounts
 
 _LOCALES = {".": ("en_US", "en_IN"), ",": ("de_DE",)}  # between them they have each way to group digits
@@ -31,6 +33,8 @@ _LONGEST_FIGURE = 40  # characters
 
 @dataclass(frozen=True, slots=True)
 class Number:
+    """A figure as it is read under one decimal mark."""
+
     value: Decimal  # 12% is 0.12
     format: str  # Excel's
 
@@ -42,13 +46,29 @@ class Number:
 
 @dataclass(frozen=True, slots=True)
 class Figure:
+    """Text that is a number under at least one decimal mark. Its readings take brackets for a minus."""
+
     readings: dict[str, Number]  # by the decimal marks under which it is a number
     unit: str  # a currency, a per cent sign or nothing
+    is_bracketed: bool
+
+    @property
+    def is_negative(self) -> bool:
+        """By a minus sign or by brackets."""
+        return any(number.value < 0 for number in self.readings.values())
 
     @property
     def is_ambiguous(self) -> bool:
         """1,659 is, but neither 1,65 nor 1659."""
         return len({number.value for number in self.readings.values()}) > 1
+
+
+Figures = list[tuple[Cell, Figure]]
+
+
+def figures_of(table: Table) -> Figures:
+    """The cells that are a number under some decimal mark."""
+    return [(cell, figure) for cell in table.cells if (figure := read_figure(cell.text))]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -65,9 +85,8 @@ def read_figure(text: str) -> Figure | None:
     is_known_unit = not unit or unit == "%" or _is_currency(unit)
     if not signs or len(units) > 1 or not is_known_unit or sum(map(str.isdigit, digits)) > EXACT_DIGITS:
         return None
-    if (
-        unit.isalpha() and unit.isascii() and text == unit + digits and digits.isdigit()
-    ):  # PEN12 is the name of an article
+    # PEN12 is the name of an article.
+    if unit.isalpha() and unit.isascii() and text == unit + digits and digits.isdigit():
         return None
 
     readings = {}
@@ -76,7 +95,7 @@ def read_figure(text: str) -> Figure | None:
             value = plain.value.scaleb(-2) if unit == "%" else plain.value
             value = value if signs["positive"] else -value
             readings[mark] = Number(value, _format(before, plain.format, no_cents + after, value < 0))
-    return Figure(readings, unit) if readings else None
+    return Figure(readings, unit, is_bracketed="(" in before) if readings else None
 
 
 @cache

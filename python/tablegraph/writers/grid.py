@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from tablegraph_data.table import Cell, Table
 
+Slot = tuple[int, int]  # row and column
+
 UNSURE_BELOW = 0.8
 
 
@@ -64,4 +66,5 @@ def with_spans_filled(table: Table) -> Table:
 
 
 def is_unsure(cell: Cell) -> bool:
+    """A label's cell has no confidence, and is sure."""
     return cell.confidence is not None and cell.confidence < UNSURE_BELOW

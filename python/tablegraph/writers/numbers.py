@@ -7,31 +7,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tablegraph.writers.decimal_mark import (
-    FEWEST_VOTES,
-    Votes,
-    column_votes,
-    figures_of,
-    settled_mark,
-    table_votes,
-    text_votes,
-)
+from tablegraph.writers.brackets import find_asides
+from tablegraph.writers.decimal_mark import FEWEST_VOTES, Votes, column_votes, settled_mark, table_votes, text_votes
 from tablegraph.writers.document import DocumentTables
-from tablegraph.writers.figures import Number
-from tablegraph.writers.grid import header_row_count, text_rows
+from tablegraph.writers.figures import Number, figures_of
+from tablegraph.writers.grid import Slot, header_row_count, text_rows
 from tablegraph_data.table import Cell, Table
 
-Slot = tuple[int, int]  # row and column
 Value = str | int | float | None
 
 _NOTHING = re.compile(r"[$£€¥₹]? ?[-−–—]{0,3} ?%?")  # an empty cell, or the dash that stands for none
-_BRACKETED = re.compile(r"\([0-9.,]+\)")
 
 
 @dataclass
 class Numbers:
+    """A table's numbers, and the cells that a reader might have expected among them."""
+
     by_slot: dict[Slot, Number] = field(default_factory=dict)
     undecided: list[Cell] = field(default_factory=list)  # figures whose decimal mark nothing tells; they stay text
+    asides: list[Cell] = field(default_factory=list)  # bracketed figures that are not known to be negative
     strays: list[Cell] = field(default_factory=list)  # other text with digits, such as 310⁴, in a column of numbers
 
 
@@ -40,6 +34,7 @@ def find_numbers(table: Table, document: DocumentTables) -> Numbers:
     names = _names_in_digits(table)
     figures = [(cell, figure) for cell, figure in figures_of(table) if (cell.row, cell.col) not in names]
     own, in_table = column_votes(figures), table_votes(table, figures)
+    asides = find_asides(table, figures)
     marks = {
         col: document.decimal or settled_mark(_scopes(own[col], in_table, document))
         for col in {cell.col for cell, figure in figures if figure.is_ambiguous or document.decimal}
@@ -48,6 +43,9 @@ def find_numbers(table: Table, document: DocumentTables) -> Numbers:
 
     numbers = Numbers()
     for cell, figure in figures:
+        if (cell.row, cell.col) in asides:
+            numbers.asides.append(cell)
+            continue
         mark = marks.get(cell.col)
         if not mark and figure.is_ambiguous:
             numbers.undecided.append(cell)
@@ -78,6 +76,7 @@ def value_rows(table: Table, numbers: Numbers) -> list[list[Value]]:
 
 
 def stands_for_nothing(text: str) -> bool:
+    """Whether it is empty, or a dash with at most a unit."""
     return bool(_NOTHING.fullmatch(text))
 
 
@@ -103,18 +102,15 @@ def _strays(table: Table, figures: set[Slot]) -> list[Cell]:
 
 def _names_in_digits(table: Table) -> set[Slot]:
     """Cells that would pass for numbers on their own, but not where they stand."""
-    columns, rows = defaultdict(list), defaultdict(list)
+    columns = defaultdict(list)
     for cell in table.cells:
         if cell.text and not cell.header:
             columns[cell.col].append(cell)
-            rows[cell.row].append(cell)
     names = []
     for cells in columns.values():  # beside 02134, 90210 is a code too
         if all(cell.text.isdigit() for cell in cells) and any(re.match("0.", cell.text) for cell in cells):
             names += cells
-    # Brackets are no minus round the number of a column or an item, or round the errors under each row of estimates.
+    # Brackets are no minus round the number of a column or an item.
     labels = (cell for cell in table.cells if cell.header or (cell.col == 0 and len(columns) > 1))
     names += [cell for cell in labels if re.fullmatch(r"\([0-9]{1,2}\)", cell.text)]
-    bracketed = {row for row, cells in rows.items() if all(c.col and _BRACKETED.fullmatch(c.text) for c in cells)}
-    names += [cell for row in bracketed if {row - 2, row + 2} & bracketed for cell in rows[row]]
     return {(cell.row, cell.col) for cell in names}
