@@ -1,21 +1,15 @@
-"""Worker processes whose results come in order, a few at a time, and whose death costs one job at most.
-
-The standard process pools share one queue among all workers, so a death there fails every job in hand, or hangs.
-Here each process has a pipe of its own, and a thread that waits on it.
-"""
+"""Worker processes whose results come in order, a few at a time, and whose death costs one job at most."""
 
 from __future__ import annotations
 
-import multiprocessing
-import signal
+import operator
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from tablegraph.worker_process import ProcessDied, WorkerProcess
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -25,10 +19,12 @@ _ATTEMPTS = 2  # the first death may be no fault of the job: the system kills so
 
 
 class Workers:
+    """Up to `count` processes, each with a thread that waits on it."""
+
     def __init__(self, count: int) -> None:
         self.count = count
         self._threads = ThreadPoolExecutor(count)
-        self._processes: dict[int, tuple[BaseProcess, Connection]] = {}  # by thread
+        self._processes: dict[int, WorkerProcess] = {}  # by thread
         self._lock = threading.Lock()
         self._is_closed = False
 
@@ -45,53 +41,35 @@ class Workers:
             yield started.popleft().result()
 
     def close(self) -> None:
+        """Ends the processes, whatever they are doing."""
         with self._lock:
             self._is_closed = True
-            for process, _ in self._processes.values():
-                process.kill()  # workers write no files, so there is nothing to wait for
+            for process in self._processes.values():
+                process.kill()
         self._threads.shutdown(cancel_futures=True)
-        for process, connection in self._processes.values():
-            process.join()
-            connection.close()
+        for process in self._processes.values():
+            process.close()
 
     def _call(self, function: Callable[[Job], Result], job: Job, on_death: Callable[[Job], Result]) -> Result:
         for _ in range(_ATTEMPTS):
+            process = self._own_process()
             try:
-                connection = self._connection()
-                connection.send((function, job))
-                result, error = connection.recv()
-            except (EOFError, OSError):
+                return process.call(function, job)
+            except ProcessDied:
                 with self._lock:
-                    self._processes.pop(threading.get_ident(), None)
-                continue
-            if error:
-                raise error
-            return result
+                    del self._processes[threading.get_ident()]
+                process.close()
         return on_death(job)
 
-    def _connection(self) -> Connection:
-        """To this thread's process, which is started at first need."""
+    def _own_process(self) -> WorkerProcess:
+        """This thread's, which is started at first need."""
         with self._lock:
             if self._is_closed:
-                raise EOFError
+                raise ProcessDied
             if threading.get_ident() not in self._processes:
-                context = multiprocessing.get_context("spawn")  # a fork can inherit another thread's held lock
-                ours, theirs = context.Pipe()
-                with theirs:
-                    process = context.Process(target=_serve, args=(theirs,), daemon=True)
-                    process.start()
-                self._processes[threading.get_ident()] = process, ours
-            return self._processes[threading.get_ident()][1]
+                self._processes[threading.get_ident()] = WorkerProcess(_any_function)
+            return self._processes[threading.get_ident()]
 
 
-def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to answer
-    with suppress(EOFError, ConnectionError):  # the main process is gone
-        while True:
-            function, job = connection.recv()
-            try:
-                result = function(job)
-            except Exception as error:
-                connection.send((None, error))
-            else:
-                connection.send((result, None))
+def _any_function() -> Callable[..., Any]:
+    return operator.call

@@ -1,20 +1,12 @@
-"""Loader processes that make chunks of batches ahead of the trainer.
-
-Each has a pipe of its own. The standard process pool shares one, and hangs if a process dies while writing to it.
-"""
+"""Loader processes that make chunks of batches ahead of the trainer."""
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-import signal
-import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from itertools import count, cycle
-from multiprocessing.connection import Connection
 
 import cv2
 
@@ -23,42 +15,32 @@ from tablegraph.training.batches import CHUNK_BATCHES, Batch, make_chunk
 from tablegraph.training.memory import reuse_freed_memory
 from tablegraph.training.mix import Mix
 from tablegraph.training.task import Task, open_task
+from tablegraph.worker_process import ProcessDied, WorkerProcess
 from tablegraph_data.errors import InputError
 
 
-def _serve(connection: Connection, mix: Mix, config: Config, max_words: int) -> None:
-    """Answers each stream and chunk number with the chunk, or with what went wrong."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the trainer, which saves first
+def _chunk_maker(mix: Mix, config: Config, max_words: int) -> Callable[[int, int], list[Batch]]:
+    """Sets a loader process up, and gives its way from a stream and a chunk number to the chunk."""
     cv2.setNumThreads(1)
     reuse_freed_memory()
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
     task = open_task(config)
     task.max_words = max_words
-    with suppress(EOFError, ConnectionError):  # the trainer is gone
-        while True:
-            stream, chunk = connection.recv()
-            try:
-                connection.send(make_chunk(task, mix, stream, chunk))
-            except Exception as error:
-                connection.send(str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")
+
+    def make(stream: int, chunk: int) -> list[Batch]:
+        try:
+            return make_chunk(task, mix, stream, chunk)
+        except Exception as error:
+            cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            raise InputError(f"a loader process failed: {cause}") from None
+
+    return make
 
 
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
-
-
-class _LoaderProcess:
+class _LoaderProcess(WorkerProcess):
     """One process, and a thread that waits for its answers."""
 
     def __init__(self, task: Task, mix: Mix) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        with theirs:
-            self._process = context.Process(target=_serve, args=(theirs, mix, task.config, task.max_words))
-            self._process.start()
+        super().__init__(_chunk_maker, mix, task.config, task.max_words)
         self._thread = ThreadPoolExecutor(1)
 
     def submit(self, stream: int, chunk: int) -> Future[list[Batch]]:
@@ -66,22 +48,17 @@ class _LoaderProcess:
 
     def _fetch(self, stream: int, chunk: int) -> list[Batch]:
         try:
-            self._connection.send((stream, chunk))
-            answer: list[Batch] | str = self._connection.recv()
-        except (EOFError, OSError):
+            return self.call(stream, chunk)
+        except ProcessDied:
             raise InputError(
                 "a loader process was killed, most likely by the system for want of memory.\n"
                 "Lower training.loaders or free some memory, then run the same command to resume."
             ) from None
-        if isinstance(answer, str):
-            raise InputError(f"a loader process failed: {answer}")
-        return answer
 
     def close(self) -> None:
-        self._process.kill()  # what it is making will never be used
-        self._process.join()
+        self.kill()  # what it is making will never be used
         self._thread.shutdown(cancel_futures=True)
-        self._connection.close()
+        super().close()
 
 
 class Loader:
