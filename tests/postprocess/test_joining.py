@@ -143,3 +143,15 @@ def test_cells_and_words_keep_their_page_and_box():
     assert [cell.page for cell in joined.cells] == [word.page for word in joined.words] == [None] * 12 + [2] * 12
     assert [cell.box for cell in joined.cells[12:]] == [cell.box for cell in second.cells[4:]]
     assert [joined.cells[word.cell].text for word in joined.words] == sum(ROWS, [])
+
+
+def test_a_split_row_is_joined_where_a_label_leaves_its_empty_cells_out():
+    first = part([["Item", "Text", "Sum"], ["1", "Bolts", "5"], ["2", "Nuts", "6"], ["3", "Washers of", ""]])
+    del first.cells[-1]
+    (joined,) = join_tables([first, part([["Item", "Text", "Sum"], ["", "steel", "7"], ["4", "Pins", "8"]], 2)])
+    assert texts(joined)[3:] == [["3", "Washers of steel", "7"], ["4", "Pins", "8"]]
+
+
+def test_a_header_with_an_empty_corner_is_no_rest_of_a_row_of_figures():
+    parts = [part(ROWS[:3]), part([["", "Rent", "Heating", "Rooms"], *BODY[2:]], 2)]
+    assert join_tables(parts) == parts

@@ -136,7 +136,9 @@ def _is_split(upper: Row, lower: Row, others: list[Row]) -> bool:
     runs_on = any(
         lower[column][0].islower() and not any(row.get(column, "").islower() for row in others) for column in shared
     )
-    return runs_on or (0 in required - lower.keys() and lower.keys() == shared and not _figures(lower))
+    # Words under figures are no rest of them, but the header of another table, with an empty corner.
+    is_only_more_text = lower.keys() == shared and not _figures(lower) and not _figures(upper) & shared
+    return runs_on or (0 in required - lower.keys() and is_only_more_text)
 
 
 def _moved(rows: list[Row], places: list[int]) -> list[Row]:

@@ -21,18 +21,20 @@ def join_tables(tables: Iterable[AnyTable]) -> list[AnyTable]:
     joined: list[AnyTable] = []
     parts: list[AnyTable] = []  # of the last table, in its columns
     widest: Table | None = None  # the part that showed where all of them lie
+    row_count = 0  # of the last table; asking for its shape would visit every cell once a page
     for table in tables:
         fit = None if widest is None else continuation(parts[0], widest, parts[-1], table)
         if widest is None or fit is None:
             joined.append(_in_columns(table, list(range(table.shape[1])), table.shape[1]))
-            parts, widest = [table], table
+            parts, widest, row_count = [table], table, table.shape[0]
             continue
         count = max(len(fit.places), len(fit.earlier_places))
         if count > len(fit.earlier_places):
             joined[-1], *parts = (_in_columns(part, fit.earlier_places, count) for part in [joined[-1], *parts])
             widest = table
         parts.append(_in_columns(table, fit.places, count))
-        _append(joined[-1], parts[-1], fit)
+        _append(joined[-1], row_count - 1, parts[-1], fit)
+        row_count += table.shape[0] - fit.repeated - fit.is_row_split
     return joined
 
 
@@ -60,15 +62,14 @@ def _edge(box: Box | None, is_left: bool) -> Box | None:
     return box and ((box[0], box[1], box[0], box[3]) if is_left else (box[2], box[1], box[2], box[3]))
 
 
-def _append(whole: Table, part: Table, fit: Continuation) -> None:
-    last_row = whole.shape[0] - 1
+def _append(whole: Table, last_row: int, part: Table, fit: Continuation) -> None:
     shift = last_row + 1 - fit.repeated - fit.is_row_split
     above = {} if not fit.is_row_split else _cells_in_row(whole, last_row)
     moved: dict[int | None, int | None] = {None: None}
     for index, cell in enumerate(part.cells):
         if cell.row < fit.repeated:
             continue
-        if cell.row + shift > last_row:
+        if cell.row + shift > last_row or cell.col not in above:  # a label may leave empty cells out
             moved[index] = len(whole.cells)
             whole.cells.append(replace(cell, row=cell.row + shift, header=False, page=part.page))
         else:
