@@ -181,3 +181,13 @@ def test_a_bad_file_is_named_with_its_cause(load, text, cause):
 def test_another_encoding_is_refused_rather_than_guessed(load):
     with pytest.raises(InputError, match="Save it as UTF-8"):
         load(TSV, "cp1252")
+
+
+def test_the_words_of_a_joined_result_keep_their_own_pages(tmp_path):
+    words = [{"text": "first", "box": [1, 1, 9, 9]}, {"text": "later", "box": [1, 1, 9, 9], "page": 3}]
+    (path := tmp_path / "joined.json").write_text(json.dumps({"tables": [{"page": 2, "words": words}]}))
+    pages = load_words(path).pages
+    assert {number: [word.text for word in page.words] for number, page in pages.items()} == {
+        2: ["first"],
+        3: ["later"],
+    }

@@ -15,6 +15,7 @@ _EXAMPLE = '{"text": "Total", "box": [x0, y0, x1, y1]}'
 
 
 def read_json(text: str) -> dict[int | None, WordPage]:
+    """A list of words, an object with such a list under "words", or a label file."""
     try:
         content = json.loads(text, parse_float=str)  # a text of 1.50 keeps its last digit
     except (ValueError, RecursionError) as error:
@@ -33,8 +34,8 @@ def read_json(text: str) -> dict[int | None, WordPage]:
 
 def _words_of_tables(tables: Any) -> list[dict[str, Any]] | None:
     try:
-        return [{**word, "page": table.get("page")} for table in tables for word in table["words"]]
-    except (TypeError, KeyError):
+        return [{**word, "page": word.get("page") or table.get("page")} for table in tables for word in table["words"]]
+    except (TypeError, KeyError, AttributeError):
         return None
 
 
