@@ -78,14 +78,14 @@ def load(path: str | os.PathLike[str], *, decimal: str | None = None, fill_spans
 
 def stored_document(path: Path) -> DocumentTables:
     """The tables that have cells. Raises InputError where a correction has broken a grid."""
-    from tablegraph_data.label_schema import read_label_file  # extraction should not pay for loading the validator
+    from tablegraph.links import link_stored_words  # extraction should not pay for these imports
+    from tablegraph_data.label_schema import read_label_file
 
     label_file = read_label_file(path)
-    tables = label_file.tables()
+    tables, is_corrected = label_file.tables(), not is_untouched_result(path)
     for number, table in enumerate(tables):
-        if table.cells:
-            _mend(table, label_file.origin_of(number))
-    is_corrected = not is_untouched_result(path)
+        if table.cells and is_corrected:
+            link_stored_words(table, label_file.origin_of(number))
     return DocumentTables([table for table in tables if table.cells], pages=label_file.pages, is_corrected=is_corrected)
 
 
@@ -95,21 +95,3 @@ def finished_tables(document: DocumentTables, fill_spans: bool) -> list[Table]:
     for table in tables:
         table._document = document
     return tables
-
-
-def _mend(table: tablegraph_data.table.Table, origin: str) -> None:
-    from tablegraph_data.checks.corrections import follow_corrections
-    from tablegraph_data.checks.grid import check_grid, drop_covered_cells, require_within_limits
-    from tablegraph_data.problems import DataError
-
-    require_within_limits(table, origin)
-    if not any(cell.text for cell in table.cells):  # a label may leave the text to its words
-        for word in table.words:
-            if word.cell is not None and 0 <= word.cell < len(table.cells):
-                cell = table.cells[word.cell]
-                cell.text = f"{cell.text} {word.text}".strip()
-    if check_grid(table, origin):  # a cell that was widened in an editor may lie over emptied ones
-        follow_corrections(table, origin)
-        drop_covered_cells(table, origin)
-        if overlaps := check_grid(table, origin):
-            raise DataError(*overlaps)

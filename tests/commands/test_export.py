@@ -79,6 +79,16 @@ def test_a_marked_figure_that_a_sum_would_miss_is_told(capsys):
     assert capsys.readouterr().err.startswith("label.json: '310⁴' stays text in a column of numbers")
 
 
+def test_percentages_in_brackets_stay_text_and_are_told(capsys):
+    rows = [["Men", "120", "(45.2)"], ["Women", "145", "(54.8)"]]
+    label(*({"row": row, "col": col, "text": text} for row in (0, 1) for col, text in enumerate(rows[row])))
+    assert export("label.json -o a.xlsx") == 0
+    assert list(openpyxl.load_workbook("a.xlsx").active.values) == [("Men", 120, "(45.2)"), ("Women", 145, "(54.8)")]
+    assert capsys.readouterr().err.startswith("label.json: 2 figures such as '(45.2)' stay text")
+    with pytest.warns(UserWarning, match="brackets"):
+        assert tablegraph.load("label.json")[0].to_pandas(numbers=True)[2].tolist() == ["(45.2)", "(54.8)"]
+
+
 def test_figures_that_do_not_fit_the_given_mark_are_told(capsys):
     label({"row": 0, "col": 0, "text": "1,234.50"})
     assert export("label.json -o a.xlsx --decimal ,") == 0
@@ -98,6 +108,18 @@ def test_a_widened_cell_may_cover_an_empty_one_but_no_text(capsys):
     label(wide, {"row": 0, "col": 1, "text": "b"})
     assert export("label.json -o a.xlsx") == 1
     assert "overlaps" in capsys.readouterr().err and not Path("a.xlsx").exists()
+
+
+@pytest.mark.parametrize("deleted", [0, -1])
+def test_results_are_joined_after_a_cell_was_deleted(deleted):
+    draw_scans()
+    extract("long.tif --pages 1-2 -o long.json")
+    stored = json.loads(Path("long.json").read_bytes().replace(b"North", b"Ninth", 1))
+    del stored["tables"][1]["cells"][deleted]
+    Path("long.json").write_text(json.dumps(stored))
+    assert export("long.json --join -o joined.json") == 0
+    words = [(word, table) for table in tablegraph.load("joined.json") for word in table.words if word.text == "143"]
+    assert [table.cells[word.cell].text for word, table in words] == ["143", "143"]
 
 
 @pytest.mark.parametrize("content", [b"", b"[1]", b"\x89PNG", b'{"version": 99, "tables": []}'])

@@ -124,6 +124,17 @@ def test_words_follow_text_that_was_retyped_or_moved(folder):
     assert passes_check(folder) and not is_untouched_result(folder / "sales.json")
 
 
+def test_text_that_was_moved_to_where_its_word_lies_stays_there(folder):
+    wrong = result()
+    (strayed,) = (word for word in wrong.words if word.text == "west")
+    strayed.cell, wrong.cells[3].text, wrong.cells[4].text = 4, "North", "west 1,204"
+    write_result(folder / "sales.json", wrong)
+    client = Client(folder)
+    client.save(retype(client.open(), {(1, 0): "North west", (1, 1): "1,204"}))
+    (table,) = client.open()["tables"]
+    assert [cell["text"] for cell in table["cells"]] == list(words_by_cell(table).values()) == sum(ROWS, [])
+
+
 def test_words_of_a_joined_table_stay_on_their_pages(folder):
     write_scan(folder / "sales.pdf", pages=2)
     write_result(folder / "sales.json", joined_result())

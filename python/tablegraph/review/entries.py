@@ -10,7 +10,7 @@ import json
 from dataclasses import fields
 from typing import Any
 
-from tablegraph.review.links import link_stored_words
+from tablegraph.links import link_stored_words
 from tablegraph.review.pictures import word_height
 from tablegraph_data.label_schema import LabelFile, parse_label_file
 from tablegraph_data.labels import tables_to_json

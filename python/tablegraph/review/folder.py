@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from tablegraph.batch.files import kept_beside
 from tablegraph_data.errors import InputError
 from tablegraph_data.images import PAGE_SUFFIXES
 from tablegraph_data.sources.labelled import is_label
 
-_RERUN = re.compile(r"\.new\d*\.json$")  # what extracting again puts beside a corrected result
-
 
 @dataclass(frozen=True)
-class Input:
+class ReviewedInput:
+    """A scan and its label, of which one may be missing."""
+
     name: str  # as the page lists it
     scan: Path | None  # the image or PDF; None if only its result is there
     label: Path  # its result, corrected or not, or where that will be saved
@@ -38,7 +38,7 @@ class Folder:
                 raise InputError(f"{folder} is no folder. Name a folder of scans and their results.")
         self.root = root.resolve()
         self._scans = scans.resolve() if scans else self.root
-        self.inputs: dict[str, Input] = {}
+        self.inputs: dict[str, ReviewedInput] = {}
         self.refresh()
         if not self.inputs:
             raise InputError(f"found no image, PDF or result in {root}. Check the path and the endings.")
@@ -56,7 +56,7 @@ class Folder:
             inputs += self._paired(subfolder, scans, labels)
         self.inputs = {item.name: item for item in inputs}
 
-    def find(self, name: str) -> Input:
+    def find(self, name: str) -> ReviewedInput:
         """Links are followed anew each time, as one may have been made since the folder was listed."""
         if name not in self.inputs:
             raise InputError(f"{name} is not in the folder. Reload the page.")
@@ -66,7 +66,7 @@ class Folder:
                 raise InputError(f"{path.name} is a link that leads out of the folder. Put the file itself there.")
         return item
 
-    def _paired(self, subfolder: Path, scans: list[Path], labels: list[Path]) -> list[Input]:
+    def _paired(self, subfolder: Path, scans: list[Path], labels: list[Path]) -> list[ReviewedInput]:
         """scan.png has the label scan.json, or scan.png.json where another scan shares its stem."""
         exact = {label.stem: label for label in labels}
         any_case = {label.stem.lower(): label for label in labels}
@@ -79,12 +79,12 @@ class Folder:
             else:
                 names, found = [scan.name], [exact.get(scan.name)]
             label = next(filter(None, found), self.root / subfolder / f"{names[-1]}.json")
-            inputs.append(Input((subfolder / scan.name).as_posix(), scan, label))
+            inputs.append(ReviewedInput((subfolder / scan.name).as_posix(), scan, label))
         claimed = {item.label for item in inputs}
         return inputs + [
-            Input((subfolder / label.name).as_posix(), None, label)
+            ReviewedInput((subfolder / label.name).as_posix(), None, label)
             for label in labels
-            if label not in claimed and not _RERUN.search(label.name) and not label.is_symlink() and is_label(label)
+            if label not in claimed and not kept_beside(label) and not label.is_symlink() and is_label(label)
         ]
 
 

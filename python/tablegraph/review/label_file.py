@@ -10,9 +10,9 @@ import threading
 from pathlib import Path
 from typing import Any
 
+from tablegraph.links import follow_typing
 from tablegraph.review.entries import Entry, for_browser, for_file, from_browser, member
-from tablegraph.review.folder import Input
-from tablegraph.review.links import follow_typing
+from tablegraph.review.folder import ReviewedInput
 from tablegraph.review.page import unsure_count
 from tablegraph_data.atomic import atomic_file
 from tablegraph_data.checks.grid import check_grid, check_links
@@ -31,7 +31,7 @@ class ChangedMeanwhile(InputError):
     """The file on disk is no longer the one that the correction was made from."""
 
 
-def summarise(item: Input) -> dict[str, Any]:
+def summarise(item: ReviewedInput) -> dict[str, Any]:
     """What the list of inputs shows. It skips validation, which would take most of the time."""
     if not item.label.exists():
         return {"status": "unread", "tableCount": 0, "unsure": 0}
@@ -44,7 +44,7 @@ def summarise(item: Input) -> dict[str, Any]:
     return {"status": status, "tableCount": len(tables), "unsure": unsure}
 
 
-def load(item: Input) -> tuple[list[Entry], str]:
+def load(item: ReviewedInput) -> tuple[list[Entry], str]:
     """The tables, and the revision that `save` asks for."""
     content = _content(item.label)
     if content is None:
@@ -55,7 +55,7 @@ def load(item: Input) -> tuple[list[Entry], str]:
     return tables, _revision(content)
 
 
-def save(item: Input, sent: list[Entry], revision: str) -> tuple[str, list[str]]:
+def save(item: ReviewedInput, sent: list[Entry], revision: str) -> tuple[str, list[str]]:
     """Returns the new revision, and what would keep fine-tuning from using a table. Work is saved all the same."""
     label = from_browser(sent, item.label.name)
     entries: list[Entry] = []
@@ -86,14 +86,14 @@ def _revision(content: bytes | None) -> str:
     return NO_FILE if content is None else hashlib.sha256(content).hexdigest()
 
 
-def _unchanged_content(item: Input, revision: str) -> bytes | None:
+def _unchanged_content(item: ReviewedInput, revision: str) -> bytes | None:
     content = _content(item.label)
     if _revision(content) != revision:
         raise ChangedMeanwhile(f"{item.label.name} has changed on disk since you opened it.")
     return content
 
 
-def _copy_scan_beside_label(item: Input) -> None:
+def _copy_scan_beside_label(item: ReviewedInput) -> None:
     if item.scan and item.scan_beside_label and not item.scan_beside_label.exists():
         with item.scan.open("rb") as scan, atomic_file(item.scan_beside_label) as copy:
             shutil.copymode(item.scan, copy.name)  # a private scan stays private

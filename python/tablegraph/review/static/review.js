@@ -24,7 +24,8 @@ async function startReview() {
   await startViewer(serverSource, inputs);
   for (let start = 0; start < inputs.length; start += SUMMARIES_AT_ONCE) {
     const pairs = await summariesOf(inputs.slice(start, start + SUMMARIES_AT_ONCE));
-    describeInputs(pairs.filter(([input]) => !input.isUnsaved));
+    // What was edited or saved while these were on their way is newer.
+    describeInputs(pairs.filter(([input]) => !input.isUnsaved && input.status !== "saved"));
   }
 }
 

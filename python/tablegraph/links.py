@@ -1,4 +1,4 @@
-"""Keeps each word linked to its cell, which is what fine-tuning learns from."""
+"""Keeps each word linked to the cell that holds its text, after a person has corrected that text."""
 
 from __future__ import annotations
 
@@ -15,17 +15,16 @@ Part = TypeVar("Part", Cell, Word)
 
 
 def link_stored_words(table: Table, origin: str) -> None:
-    """As training does it. Raises DataError where the cells make no grid."""
+    """For a label, or a result that may have been edited. Raises DataError where the cells make no grid."""
     require_within_limits(table, origin)
     if all(word.cell is None for word in table.words):
         assign_by_overlap(table)
     else:
-        for cell, text in zip(table.cells, _relink(table, origin), strict=True):
-            cell.text = text
-        drop_covered_cells(table, origin)
+        _relink(table, origin)
+    drop_covered_cells(table, origin)  # a cell that was widened in an editor may lie over emptied ones
     if problems := check_grid(table, origin):
         raise DataError(*problems)
-    if not any(cell.text for cell in table.cells):  # a label need not have any
+    if not any(cell.text for cell in table.cells):  # a label may leave the text to its words
         for cell, words in zip(table.cells, _words_by_cell(table), strict=True):
             cell.text = " ".join(word.text for word in words).strip()
 
@@ -37,8 +36,8 @@ def follow_typing(table: Table, origin: str) -> None:
         _respell(words, cell.text)
 
 
-def _relink(table: Table, origin: str) -> list[str]:
-    """Makes the words follow the cells' text. Returns that text, changed where a word's link was edited instead."""
+def _relink(table: Table, origin: str) -> None:
+    """Makes the words follow the cells' text, which stays as it is."""
     parts: list[Cell | Word] = [*table.cells, *table.words]
     page_height = max((part.box[3] for part in parts if part.box), default=0)
 
@@ -51,15 +50,18 @@ def _relink(table: Table, origin: str) -> list[str]:
 
     cells, words = [*map(below_earlier_pages, table.cells)], [*map(below_earlier_pages, table.words)]
     follow_corrections(replace(table, cells=cells, words=words), origin)
+    # Text that was moved to where its word lies looks just like an edited link, for which the text gives way.
+    if reverted := {number for number, cell in enumerate(cells) if cell.text != table.cells[number].text}:
+        words = [replace(word, cell=None) if word.cell in reverted else word for word in words]
+        follow_corrections(replace(table, cells=[*map(below_earlier_pages, table.cells)], words=words), origin)
     for word, linked in zip(table.words, words, strict=True):
-        word.cell = linked.cell
-    return [cell.text for cell in cells]
+        word.cell = linked.cell if 0 <= (linked.cell or 0) < len(cells) else None
 
 
 def _words_by_cell(table: Table) -> list[list[Word]]:
     words: list[list[Word]] = [[] for _ in table.cells]
     for word in table.words:
-        if word.cell is not None and 0 <= word.cell < len(words):
+        if word.cell is not None:
             words[word.cell].append(word)
     return words
 
