@@ -16,6 +16,12 @@ from tablegraph_data.errors import InputError
 _stand_in: ContextVar[Path | None] = ContextVar("stand-in for the cache", default=None)
 
 
+def file_stamp(path: Path) -> tuple[int, ...]:
+    """Changes when the file does, so it belongs in the key of whatever is kept about the file."""
+    status = path.stat() if path.exists() else None
+    return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if status else ()
+
+
 def _cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tablegraph"
 

@@ -17,6 +17,7 @@ import PIL.Image
 import PIL.ImageOps
 import PIL.ImageSequence
 
+from tablegraph_data.cache import file_stamp
 from tablegraph_data.errors import InputError
 from tablegraph_data.table import Image
 
@@ -65,6 +66,12 @@ def read_image(source: ImageFile | np.ndarray, page: int = 1, keep_seals: bool =
 
 def count_pages(source: ImageFile) -> int:
     return len(_tiff_offsets(source)) or 1
+
+
+def has_metadata(source: ImageFile) -> bool:
+    """Whether it has Exif or XMP, which may tell where a photo was taken, or hold a preview from before a crop."""
+    with _opened(source) as picture:
+        return not {"exif", "xmp"}.isdisjoint(picture.info)
 
 
 def encode_png(image: Image) -> bytes:
@@ -148,10 +155,8 @@ def _tiff_offsets(source: ImageFile) -> list[int]:
     with _opened(source) as picture:
         if picture.format != "TIFF":
             return []
-        status = None if isinstance(source, bytes) else Path(source).stat()
-    return _walk_pages(
-        source if isinstance(source, bytes) else Path(source),
-        status and (status.st_ino, status.st_size, status.st_ctime_ns),
+    return (
+        _walk_pages(source, None) if isinstance(source, bytes) else _walk_pages(Path(source), file_stamp(Path(source)))
     )
 
 

@@ -3,6 +3,8 @@ import pickle
 from pathlib import Path
 
 import numpy as np
+import PIL.ExifTags
+import PIL.Image
 import pytest
 
 from labelled_samples import drawn, random_example, structure, ties_features, write_labelled, write_records
@@ -39,6 +41,22 @@ def test_convert_loses_nothing(tmp_path):
         assert (after.table, after.repaired_boxes) == (before.table, 1)
         assert np.array_equal(after.image, before.image)
     assert str(tmp_path).encode() not in next((tmp_path / "out").iterdir()).read_bytes()
+
+
+@pytest.mark.parametrize("ending", [".jpg", ".webp", ".png"])
+def test_a_shard_keeps_a_plain_file_as_it_is_but_never_where_a_photo_was_taken(tmp_path, ending):
+    example, exif = random_example(0), PIL.Image.Exif()
+    exif[PIL.ExifTags.IFD.GPSInfo] = {PIL.ExifTags.GPS.GPSMapDatum: "at home"}
+    for name, options in {"exif": {"exif": exif}, "plain": {}, "xmp": {"xmp": b"<place>at home</place>"}}.items():
+        write_labelled(tmp_path, name, example).with_suffix(".png").unlink()
+        PIL.Image.fromarray(example.image).save(tmp_path / f"{name}{ending}", **options)
+    source = open_source(tmp_path)
+    (shard,) = write_shards(map(source.load, range(3)), tmp_path / "out")
+    assert b"at home" in (tmp_path / f"exif{ending}").read_bytes()
+    assert b"at home" not in shard.read_bytes()
+    assert (tmp_path / f"plain{ending}").read_bytes() in shard.read_bytes()
+    for before, after in zip(source, open_source(shard), strict=True):
+        assert np.array_equal(after.image, before.image)
 
 
 def test_convert_reports_what_it_skips_and_never_overwrites(tmp_path, capsys):

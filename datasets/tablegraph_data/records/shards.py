@@ -13,7 +13,7 @@ from tablegraph_data.atomic import PARTIAL_SUFFIX, atomic_file
 from tablegraph_data.checks import checked
 from tablegraph_data.checks.pages import check_page
 from tablegraph_data.errors import UsageError
-from tablegraph_data.images import encode_png
+from tablegraph_data.images import encode_png, has_metadata
 from tablegraph_data.label_schema import parse_label_file
 from tablegraph_data.labels import tables_to_json
 from tablegraph_data.loaded import Loaded, decode_image
@@ -62,8 +62,8 @@ def encode_example(loaded: Loaded[Example] | Loaded[PageExample]) -> bytes:
 def _encoded_image(file: Path | bytes | None, image: Image) -> bytes:
     """The original file where it can be kept: that is faster, and far smaller than a PNG of a photo."""
     if isinstance(file, Path) and file.suffix.lower() in _COMPACT_SUFFIXES:
-        return file.read_bytes()
-    return file if isinstance(file, bytes) else encode_png(image)
+        file = file.read_bytes()
+    return file if isinstance(file, bytes) and not has_metadata(file) else encode_png(image)
 
 
 def decode_example(features: Features) -> Loaded[Example] | Loaded[PageExample]:

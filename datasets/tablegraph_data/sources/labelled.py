@@ -106,9 +106,3 @@ def read_page(picture: Path, page: int, origin: str) -> Image:
         return render_page(picture, page, PDF_PIXELS_PER_POINT)
     except InputError as error:
         raise unusable(origin, "image", "a readable image", "none", str(error)) from None
-
-
-def stamp(path: Path) -> tuple[int, ...]:
-    """Changes when the file does."""
-    status = path.stat() if path.exists() else None
-    return (status.st_ino, status.st_size, status.st_ctime_ns) if status else ()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tablegraph_data.cache import file_stamp
 from tablegraph_data.checks.pages import check_page
 from tablegraph_data.cropping import content_box, move_boxes
 from tablegraph_data.errors import InputError
@@ -25,7 +26,6 @@ from tablegraph_data.sources.labelled import (
     pages_of,
     points_to_pixels,
     read_page,
-    stamp,
 )
 from tablegraph_data.table import PageExample
 
@@ -45,7 +45,7 @@ class LabelledPages(LabelledPart):
 
     def load(self, number: int) -> Loaded[PageExample]:
         path, picture, number, count = self._locate(number)
-        label, tables_of_page = _paged_label(path, picture, stamp(path))
+        label, tables_of_page = _paged_label(path, picture, file_stamp(path))
         pages = list(tables_of_page)
         if not _has_pages(picture) and pages != [1]:
             raise unusable(path, "page", "1", str(max(pages, default="none")), f"{picture.name} has one page.")
@@ -128,6 +128,6 @@ def _page_count(picture: Path) -> int:
 
 
 @lru_cache(maxsize=1)  # the pages of a long document come one after another
-def _paged_label(path: Path, picture: Path, version: object) -> tuple[LabelFile, TablesOfPage]:
+def _paged_label(path: Path, picture: Path, stamp: object) -> tuple[LabelFile, TablesOfPage]:
     label = read_label_file(path)
     return label, _labelled_pages(label, picture)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from tablegraph_data.cache import file_stamp
 from tablegraph_data.checks import checked
 from tablegraph_data.cropping import crop_to_table, move_boxes
 from tablegraph_data.json_files import read_label_bytes
@@ -21,7 +22,6 @@ from tablegraph_data.sources.labelled import (
     pages_of,
     points_to_pixels,
     read_page,
-    stamp,
 )
 from tablegraph_data.table import Example, Image
 
@@ -39,7 +39,7 @@ class LabelledTables(LabelledPart):
 
     def load(self, number: int) -> Loaded[Example]:
         path, picture, number, count = self._locate(number)
-        label, places = _indexed_label(path, stamp(path))
+        label, places = _indexed_label(path, file_stamp(path))
         if len(places) != count:
             label.tables()  # a bad table without cells may not have been counted
             raise unusable(path, "tables", f"{count} tables", str(len(places)), CHANGED)
@@ -80,18 +80,18 @@ def _table_places(label: LabelFile) -> list[tuple[int, int | None]]:
 
 # The examples of a long document come one after another, and would each parse all of it again.
 @lru_cache(maxsize=1)
-def _indexed_label(path: Path, version: object) -> tuple[LabelFile, list[tuple[int, int | None]]]:
+def _indexed_label(path: Path, stamp: object) -> tuple[LabelFile, list[tuple[int, int | None]]]:
     label = read_label_file(path)
     return label, _table_places(label)
 
 
 def _shared_page(picture: Path, page: int, origin: str) -> Image:
     try:
-        return _last_page(picture, page, stamp(picture))
+        return _last_page(picture, page, file_stamp(picture))
     except DataError as error:
         raise DataError(*(replace(problem, origin=origin) for problem in error.problems)) from None
 
 
 @lru_cache(maxsize=1)
-def _last_page(picture: Path, page: int, version: object) -> Image:
+def _last_page(picture: Path, page: int, stamp: object) -> Image:
     return read_page(picture, page, str(picture))

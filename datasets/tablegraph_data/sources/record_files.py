@@ -15,7 +15,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from tablegraph_data.cache import cache_path, new_cache_file
+from tablegraph_data.cache import cache_path, file_stamp, new_cache_file
 from tablegraph_data.loaded import Loaded
 from tablegraph_data.problems import DataError, Problem, unusable
 from tablegraph_data.records import framing
@@ -97,8 +97,7 @@ def _decode(features: Features) -> Loaded[Any]:
 
 
 def _cached_copy(path: Path) -> Path:
-    status = path.stat()
-    identity = os.fsencode(f"{path.resolve()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
+    identity = os.fsencode(" ".join(map(str, (path.resolve(), *file_stamp(path)))))
     copy = cache_path("records-v2", f"{hashlib.sha256(identity).hexdigest()[:32]}.tfrecord")
     if not copy.exists():
         progress = tqdm(_converted(path), f"caching {path.name}", unit=" tables", disable=None, leave=False, delay=1)
