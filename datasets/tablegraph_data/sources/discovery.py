@@ -53,7 +53,7 @@ def discover(path: Path) -> Findings:
         return findings
     explorer.add(path)
     findings.left_out += explorer.unlabelled_images()
-    if not findings.missing and not any(map(len, findings.tables)) and not findings.pages:
+    if not findings.missing and not any(map(len, findings.tables)) and not any(map(len, findings.pages)):
         remedy = "The source is empty. It needs images with labels beside them, or a layout that docs/data.md names."
         findings.missing.append(Problem(str(path), "content", "labelled tables", "none", remedy))
     if len(explorer.splits) > 1:
