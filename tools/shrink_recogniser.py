@@ -142,9 +142,9 @@ def quantise_products(graph: Graph, lines: Sequence[Floats]) -> None:
         graph.replace(node, helper.make_node("DynamicQuantizeMatMul", inputs, [target], domain="com.microsoft"))
 
 
-def calibration_lines() -> list[Floats]:
+def calibration_lines(tables: int = CALIBRATION_TABLES) -> list[Floats]:
     generator, random, lines = Generator(GeneratorConfig()), np.random.default_rng(0), []
-    for seed in range(CALIBRATION_TABLES):
+    for seed in range(tables):
         phrases = find_phrases(find_ink(generator.generate(seed).image))
         for index in random.permutation(len(phrases))[:LINES_A_TABLE]:
             phrase, left = phrases[index], phrases[index].box[0]

@@ -5,7 +5,8 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from shrink_recogniser import LARGEST_WEIGHT, round_weights, shrink
+from shrink_recogniser import LARGEST_WEIGHT, calibration_lines, round_weights, shrink
+from tablegraph.ocr.large import MODEL_PATH
 
 
 def toy_model(random):
@@ -42,6 +43,12 @@ def test_the_shrunk_model_gives_the_same_outputs_from_grey_lines_of_any_height()
     expected = run(original, np.stack([unseen] * 3))
     assert np.std(run(shrunk, unseen[None]) - expected) < 0.04 * np.std(expected)
     assert run(shrunk, unseen[None, :32]).shape == expected.shape
+
+
+def test_the_calibration_lines_are_text_to_the_shipped_recogniser():
+    session, lines = onnxruntime.InferenceSession(MODEL_PATH), calibration_lines(tables=1)
+    likeliest = [session.run(None, {"x": line[None, None]})[0][0].argmax(axis=1) for line in lines]
+    assert np.mean([classes.any() for classes in likeliest]) > 0.7  # class 0 is the blank
 
 
 def test_rounding_beats_the_nearest_integers_on_correlated_inputs():
