@@ -22,6 +22,7 @@ from page_pictures import (
     text,
     texts,
 )
+from tablegraph.ocr import WordReader
 from tablegraph.preprocess.view import View
 from tablegraph_data.errors import InputError, UsageError
 from tablegraph_data.geometry import centred_in, map_boxes, padded
@@ -38,7 +39,7 @@ def extractor():
 
 @pytest.fixture
 def no_ocr(monkeypatch):
-    monkeypatch.setattr("tablegraph.ocr.WordReader.read", lambda *_: pytest.fail("OCR was used"))
+    monkeypatch.setattr(WordReader, "read", lambda *_: pytest.fail("OCR was used"))
 
 
 def assert_is_the_table(tables, box=BOX):

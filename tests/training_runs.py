@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from tablegraph.config import load_config
 from tablegraph.training.batches import make_chunk
@@ -19,7 +20,21 @@ TINY = [
     "training={max_steps: 60, batch_words: 60, max_words: 40, checkpoint_steps: 2, validation_steps: 25, log_steps: 5}",
     "training.threads=2",
     "training.loaders=1",
+    "training.max_minutes=null",  # they count from the start of the process, which may be pytest's
 ]
+PATIENCE_SECONDS = 300  # only a run that hangs takes this long
+ENVIRONMENT = dict(os.environ)  # before a test that trains in this process adds TensorFlow's settings
+PAUSE_AFTER_SAVING = """
+import os, signal
+from tablegraph.training.run_folder import RunFolder
+
+def save_and_pause(folder, checkpoint, save=RunFolder.save):
+    save(folder, checkpoint)
+    if checkpoint.record.step == {step}:
+        os.kill(os.getpid(), signal.SIGSTOP)
+
+RunFolder.save = save_and_pause
+"""
 
 
 def task_of(*overrides, config="base"):
@@ -48,13 +63,24 @@ def arguments(run_dir, *overrides):
 def start(run_dir, *overrides, prelude="", **environment):
     script = f"{prelude}\nimport sys; from tablegraph.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", script, *arguments(run_dir, *overrides)]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | environment, process_group=0)
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT | environment, process_group=0)
+
+
+def paused_at(step, run_dir, *overrides):
+    """A run that has stopped itself after saving that step, so that it cannot outrun the test. SIGCONT resumes it."""
+    process = start(run_dir, *overrides, prelude=PAUSE_AFTER_SAVING.format(step=step))
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while psutil.Process(process.pid).status() != psutil.STATUS_STOPPED:
+        assert process.poll() is None, process.stderr.read()
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return process
 
 
 def finish(process, status=0):
     """Its standard error. The pipe closes only once the loader processes have gone too."""
     try:
-        errors = process.communicate(timeout=300)[1]
+        errors = process.communicate(timeout=PATIENCE_SECONDS)[1]
     finally:
         process.kill()
     assert process.returncode == status, errors
@@ -64,14 +90,6 @@ def finish(process, status=0):
 
 def checkpoints(run_dir):
     return sorted(Path(run_dir).glob("checkpoints/*.npz"))
-
-
-def wait_for_step(process, run_dir, step):
-    deadline = time.monotonic() + 300
-    while not any(int(path.stem.removeprefix("step-")) >= step for path in checkpoints(run_dir)):
-        assert process.poll() is None, process.stderr.read()
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
 
 
 def last_weights(run_dir):

@@ -179,7 +179,7 @@ def test_messages_name_the_cause(tmp_path):
         read_image(encode_png(GREY)[:-40])
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
+@settings(max_examples=100)
 @given(st.sampled_from(["PNG", "JPEG", "WEBP", "GIF"]), st.integers(0, 10**6), st.integers(0, 255))
 def test_a_damaged_file_is_read_or_refused(format, position, value):
     content = bytearray(saved(PICTURE, format))

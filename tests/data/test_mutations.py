@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import random
 
 import numpy as np
@@ -88,10 +89,11 @@ def assert_sound(example):
 
 def mutants(path, count, *mutations):
     original, chance = path.read_bytes(), random.Random(0)
-    for _ in range(count):
+    for number in range(count):
         while (content := chance.choice(mutations)(original, chance)) == original:
             pass
         path.write_bytes(content)
+        os.utime(path, (number, number))  # or two mutants within one tick of the clock would pass for the same file
         yield content, outcomes(path)
 
 

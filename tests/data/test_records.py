@@ -1,4 +1,5 @@
 import gzip
+import os
 import pickle
 from pathlib import Path
 
@@ -146,6 +147,7 @@ def test_ties_records_of_any_limits_need_no_setting(tmp_path, gzipped):
 def test_a_rewritten_gzip_file_is_not_served_from_the_cache(tmp_path):
     for seed in (1, 2):
         path = write_records(tmp_path / "a.tfrecord", [ties_features(random_example(seed))], gzipped=True)
+        os.utime(path, (seed, seed))  # as if some time had passed
         assert structure(open_source(path)[0].table) == structure(random_example(seed).table)
 
 

@@ -36,14 +36,14 @@ BLOCKS = st.lists(st.tuples(st.integers(2, 7), st.integers(3, 7), st.booleans())
 
 
 @given(BLOCKS)
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 def test_true_logits_give_the_true_tables(blocks):
     page, tables = page_of(*blocks)
     assert_decodes_to(true_graph(page, tables), tables)
 
 
 @given(BLOCKS, st.integers(0, 10**6))
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 def test_no_single_wrong_edge_joins_or_parts_tables(blocks, edge):
     page, tables = page_of(*blocks)
     graph = true_graph(page, tables)

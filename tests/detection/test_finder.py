@@ -15,8 +15,6 @@ from tablegraph_data.geometry import centred_in
 
 RULES = ["grid", "across", "none"]
 TWO_COLUMNS = paragraph(50, 90, 45, 56) + paragraph(320, 90, 45, 56)
-
-
 FINDER = TableFinder()
 
 
@@ -148,7 +146,7 @@ def test_light_on_dark():
     assert centred_in(view.components.phrases, region).sum() == np.size(ROWS)
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
+@settings(max_examples=30)
 @given(st.integers(1, 150), st.integers(1, 300), st.integers(1, 9), st.floats(0, 1), st.integers(0, 99))
 def test_any_pixels_give_regions_that_can_be_cropped(height, width, grain, darkness, seed):
     specks = np.random.default_rng(seed).random((height // grain + 1, width // grain + 1)) > darkness
@@ -175,7 +173,6 @@ def test_a_table_of_many_windows_comes_out_whole():
 
 
 @given(st.integers(2, 5000))
-@settings(derandomize=True)
 def test_every_phrase_is_judged_in_a_window_with_context(count):
     judged_in = {}
     for window, first_kept in _windows(count):

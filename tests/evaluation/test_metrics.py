@@ -16,7 +16,7 @@ from tablegraph.evaluation.worst_page import worst_page
 from tablegraph.evaluation.wrong_cells import judge_cells, share_caught
 from tablegraph_data.table import Cell, Example, Table, Word
 
-quickly = settings(max_examples=60, deadline=None, derandomize=True)
+quickly = settings(max_examples=60)
 PAPER = np.full((40, 2000), 255, np.uint8)
 
 

@@ -8,7 +8,7 @@ from tablegraph_data.geometry import shared_area
 SIZED_BOXES = st.lists(st.tuples(*[st.integers(0, 9)] * 4), max_size=12)
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(SIZED_BOXES, SIZED_BOXES)
 def test_it_finds_each_pair_once(ours, theirs):
     first, second = (

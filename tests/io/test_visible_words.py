@@ -373,7 +373,7 @@ WAYS = {
 }
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(
     st.lists(st.tuples(st.integers(0, 99_999), st.sampled_from(sorted(WAYS)), st.booleans()), min_size=1, max_size=16),
     st.sampled_from([0, 90, 180, 270]),

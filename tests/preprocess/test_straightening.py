@@ -47,7 +47,7 @@ def test_a_sideways_page_is_turned_without_resampling(quarters):
     assert np.array_equal(image, page) or np.array_equal(image[::-1, ::-1], page)
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=25)
 @given(st.integers(0, 3), st.floats(-10, 10), st.integers(5, 60), st.integers(5, 40))
 def test_a_view_knows_where_its_pixels_came_from(quarters, degrees, x, y):
     image = np.full((70, 100), 255, np.uint8)
@@ -70,7 +70,7 @@ def lattice(rows, columns, width, height):
     return np.stack([column * width, row * height, column * width + 30, row * height + 11], axis=1).astype(float)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(st.integers(2, 120), st.integers(2_000, 40_000), st.integers(40, 200), st.integers(14, 30))
 def test_a_large_regular_table_is_not_taken_for_a_tilted_one(columns, words, width, height):
     boxes = lattice(words // columns, columns, width, height)

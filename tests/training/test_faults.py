@@ -2,6 +2,7 @@
 
 import errno
 import json
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -141,7 +142,7 @@ def test_empty_or_missing_data_is_refused_before_the_first_step(tmp_path, capsys
 
 
 def test_bad_examples_are_counted_and_listed(train, traced, tmp_path):
-    main(["generate", "--count", "6", "-o", str(tmp_path / "tables")])
+    assert main(["generate", "--count", "6", "-o", str(tmp_path / "tables")]) == 0
     cut, stray, *_ = sorted((tmp_path / "tables").glob("*.json"))
     cut.write_text(cut.read_text()[:50])
     label = json.loads(stray.read_text())
@@ -157,9 +158,8 @@ def test_bad_examples_are_counted_and_listed(train, traced, tmp_path):
 def test_an_error_in_a_loader_names_its_cause(tmp_path):
     task = task_of(*TINY, f"generator.corpus=[{tmp_path / 'gone.jsonl'}]")
     loader = Loader(task, Mix(task.config.data.train, task.open_source), processes=1)
-    with pytest.raises(InputError, match="a loader process failed: .*gone.jsonl"):
+    with closing(loader), pytest.raises(InputError, match="a loader process failed: .*gone.jsonl"):
         next(loader.steps([0], 0))
-    loader.close()
 
 
 def test_a_folder_of_other_files_is_not_taken_over(tmp_path):

@@ -16,7 +16,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from tablegraph.cli import main
 from tablegraph.config import load_config
-from training_runs import arguments, checkpoints, finish, last_weights, start, wait_for_step
+from training_runs import arguments, checkpoints, finish, last_weights, paused_at, start
 
 pytestmark = pytest.mark.slow
 shares_the_unbroken_run = pytest.mark.xdist_group("unbroken")
@@ -62,9 +62,7 @@ def test_a_run_learns_logs_and_exports(unbroken, tmp_path):
 
 @shares_the_unbroken_run
 def test_signals_a_kill_and_a_damaged_checkpoint_change_no_weight(unbroken, tmp_path, capsys):
-    process = start(tmp_path, "training.checkpoint_steps=5")
-    wait_for_step(process, tmp_path, 5)
-    process.send_signal(signal.SIGSTOP)
+    process = paused_at(5, tmp_path, "training.checkpoint_steps=5")
     assert main(arguments(tmp_path)) == 1
     assert "another process is training" in capsys.readouterr().err
     os.killpg(process.pid, signal.SIGINT)
@@ -72,8 +70,7 @@ def test_signals_a_kill_and_a_damaged_checkpoint_change_no_weight(unbroken, tmp_
     saved_at = int(finish(process, 130).split("Stopped and saved at step ")[1].split(".")[0])
     assert checkpoints(tmp_path)[-1].name == f"step-{saved_at:09d}.npz"
 
-    process = start(tmp_path)
-    wait_for_step(process, tmp_path, saved_at + 6)
+    process = paused_at(12, tmp_path)
     process.kill()
     assert f"resuming at step {saved_at}" in finish(process, -9)
 
@@ -94,11 +91,11 @@ def test_a_finished_run_and_a_changed_model_touch_nothing(unbroken, capsys):
 
 
 def test_a_killed_loader_is_one_message_and_loses_no_step(tmp_path):
-    process = start(tmp_path, "training.max_steps=100000")
-    wait_for_step(process, tmp_path, 2)
+    process = paused_at(2, tmp_path, "training.max_steps=100000")
     for child in psutil.Process(process.pid).children():
         if "spawn_main" in " ".join(child.cmdline()):
             child.kill()
+    process.send_signal(signal.SIGCONT)
     assert "error: a loader process was killed" in finish(process, 1)
     assert np.isfinite(last_weights(tmp_path)).all()
 
@@ -111,10 +108,9 @@ def test_a_run_goes_on_when_tensorflows_allocator_runs_out(tmp_path):
     assert (tmp_path / "model.onnx").exists()
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+def two_free_ports():
+    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
+        return first.getsockname()[1], second.getsockname()[1]
 
 
 def test_two_workers_match_one_machine_with_two_devices(tmp_path):
@@ -126,7 +122,7 @@ def test_two_workers_match_one_machine_with_two_devices(tmp_path):
     single = start(tmp_path / "single", *settings, "training.batches_per_step=2")
     devices = start(tmp_path / "devices", *settings, prelude=two_devices)
     finish(single), finish(devices)
-    cluster = {"worker": [f"127.0.0.1:{free_port()}" for _ in range(2)]}
+    cluster = {"worker": [f"127.0.0.1:{port}" for port in two_free_ports()]}
     tasks = [json.dumps({"cluster": cluster, "task": {"type": "worker", "index": index}}) for index in range(2)]
     for worker in [start(tmp_path / f"worker{i}", *settings, TF_CONFIG=task) for i, task in enumerate(tasks)]:
         finish(worker)

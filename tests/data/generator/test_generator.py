@@ -103,7 +103,7 @@ def test_no_draft_has_entries_that_collide_or_leave_it(style):
 
 
 @given(st.integers(0, 2**64))
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 def test_any_seed_gives_a_valid_grid(seed):
     assert_valid(generator(scan_share=1, ocr_fault_share=1).generate(seed))
 
@@ -272,6 +272,15 @@ def test_missing_fonts_name_the_extra(monkeypatch):
 def test_wrong_styles_are_refused(styles):
     with pytest.raises(ValidationError):
         GeneratorConfig(styles=styles)
+
+
+def test_the_command_refuses_the_recognisers_config_unless_it_is_told_what_to_write(tmp_path, capsys):
+    config = tmp_path / "config.yaml"
+    config.write_text("task: text\n")
+    command = ["generate", "--count", "1", "-o", str(tmp_path / "out"), "--config", str(config)]
+    assert main(command) == 2
+    assert "Add --task" in capsys.readouterr().err and not (tmp_path / "out").exists()
+    assert main([*command, "--task", "structure"]) == 0
 
 
 def test_the_command_writes_labelled_images_and_spares_edited_ones(tmp_path, capsys):

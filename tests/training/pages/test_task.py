@@ -86,6 +86,7 @@ def test_the_shipped_finder_is_fine_tuned_on_a_corrected_result(tmp_path):
     scan.with_suffix(".json").write_text(json.dumps({"tables": [{"box": [*BOX[:3], 660]}]}))
     settings = [f"run_dir={tmp_path / 'run'}", "init_from=shipped", f"data.train={scan.parent}"]
     settings += [f"data.validation={scan.parent}", "training={max_steps: 30, warmup_steps: 0, batch_words: 200}"]
+    settings += ["training.max_minutes=null"]  # they count from the start of the process, which is pytest's
     assert main(["train", "--config", "pages", *(f"--set={setting}" for setting in settings)]) == 0
     page = View(picture(report_page("none")))
     (before,), (after,) = (TableFinder(model).detect(page) for model in (None, tmp_path / "run"))
