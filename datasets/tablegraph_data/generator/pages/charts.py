@@ -24,7 +24,9 @@ SHADES = (40, 90, 130, 170, 205)
 def _legend(area: Area, count: int, across: bool) -> Piece:
     pen, size = area.pen(), area.em * 0.7
     swatch = area.dice.pick(((size, size), (3 * size, 2)))
-    keys = [beside((blank(*swatch, SHADES[n % 5]), pen.line(area.phrase(1, 2))), 5, CENTRE) for n in range(count)]
+    keys = [
+        beside((blank(*swatch, SHADES[n % len(SHADES)]), pen.line(area.phrase(1, 2))), 5, CENTRE) for n in range(count)
+    ]
     legend = beside(keys, area.ems(1, 2)) if across else stack(keys, area.ems(0, 0.5))
     return legend.padded(4, 3, 4, 3).framed() if area.dice.chance(0.4) else legend
 
@@ -81,7 +83,7 @@ def _plot(area: Area, whole: Piece, xs: np.ndarray, span: tuple[int, int], serie
     for number in range(series):
         rises = np.array([dice.uniform(0.2, 0.9) for _ in xs]) * (bottom - top)
         rises = np.sort(rises) if kind == "lines" else rises / series if kind == "stacks" else rises
-        ys, shade = (floors - rises).astype(int), SHADES[(number + series) % 5]
+        ys, shade = (floors - rises).astype(int), SHADES[(number + series) % len(SHADES)]
         centres = xs + (bar * (2 * number + 1 - series) // 2 if kind == "bars" else 0)
         if kind == "lines":
             cv2.polylines(
@@ -151,6 +153,6 @@ def pie(area: Area) -> Piece:
     disc = blank(2 * radius + 1, 2 * radius + 1)
     angles = [0, *sorted(dice.sample(range(20, 340, 20), dice.between(2, 6))), 360]
     for number, (start, stop) in enumerate(zip(angles, angles[1:], strict=False)):
-        cv2.ellipse(disc.image, (radius, radius), (radius, radius), 0, start, stop, (SHADES[number % 5],), -1)
+        cv2.ellipse(disc.image, (radius, radius), (radius, radius), 0, start, stop, (SHADES[number % len(SHADES)],), -1)
     legend = _legend(area.scaled(0.85), len(angles) - 1, across=False)
     return beside((disc, legend), area.ems(1, 3), CENTRE).within(area.width)

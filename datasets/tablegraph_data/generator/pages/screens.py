@@ -29,6 +29,7 @@ def crop(area: Area) -> Piece:
 
 
 def slide(area: Area) -> Piece:
+    """A title over tables, cards or a figure, on a light or dark ground."""
     dice = area.dice
     one: Block = partial(arrangements.titled_table, caption_share=0.15, wide_share=0.85)
 

@@ -8,8 +8,7 @@ from pydantic import ValidationError
 from tablegraph.cli import main
 from tablegraph_data.generator.pages import overprints
 from tablegraph_data.generator.pages.generate import KINDS, PageGenerator
-from tablegraph_data.generator.pages.settings import DEFAULT_KINDS, PageConfig
-from tablegraph_data.generator.settings import GeneratorConfig
+from tablegraph_data.generator.settings import DEFAULT_KINDS, GeneratorConfig, PageConfig
 from tablegraph_data.geometry import shared_area
 from tablegraph_data.images import read_image
 from tablegraph_data.labels import read_labels
