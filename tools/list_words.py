@@ -16,6 +16,7 @@ FEWEST_TABLES_IF_SHORT, SHORT = 12, 3  # letters; most short strings are some ta
 
 
 def common_words(files: list[Path]) -> list[str]:
+    """Sorted and in lower case. Words in capitals, which are mostly abbreviations, do not count."""
     tables: Counter[str] = Counter()
     for file in files:
         with gzip.open(file) as lines:

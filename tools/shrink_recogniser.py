@@ -51,13 +51,16 @@ class Graph:
         self.constants = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
 
     def find(self, operator: str) -> list[onnx.NodeProto]:
+        """The nodes of that type, in order."""
         return [node for node in self.nodes if node.op_type == operator]
 
     def replace(self, node: onnx.NodeProto, *new: onnx.NodeProto) -> None:
+        """With no `new` ones, the node is removed."""
         index = self.nodes.index(node)
         self.nodes[index : index + 1] = new
 
     def to_model(self, more_outputs: Sequence[str] = ()) -> onnx.ModelProto:
+        """It takes one grey line. `more_outputs` expose inner values."""
         used = {name for node in self.nodes for name in node.input}
         constants = [numpy_helper.from_array(array, name) for name, array in self.constants.items() if name in used]
         line = helper.make_tensor_value_info("x", onnx.TensorProto.FLOAT, [1, 1, "rows", "columns"])
@@ -71,6 +74,7 @@ class Graph:
 
 
 def take_grey_lines_of_any_height(graph: Graph) -> None:
+    """Sums the first kernel over its colours, and averages over however many rows reach the pooling."""
     kernel = graph.find("Conv")[0].input[1]
     graph.constants[kernel] = graph.constants[kernel].sum(axis=1, keepdims=True)
     (pool,) = graph.find("AveragePool")  # the only node that counts on 48 rows
@@ -118,6 +122,7 @@ def round_weights(weights: Floats, covariance: NDArray[np.float64]) -> tuple[NDA
 
 
 def quantise_products(graph: Graph, lines: Sequence[Floats]) -> None:
+    """Rounds each product's weights to suit the inputs that `lines` give it."""
     products = [node for node in graph.find("MatMul") if node.input[1] in graph.constants]
     sources = sorted({node.input[0] for node in products})
     session = onnxruntime.InferenceSession(graph.to_model(sources).SerializeToString())
@@ -143,6 +148,7 @@ def quantise_products(graph: Graph, lines: Sequence[Floats]) -> None:
 
 
 def calibration_lines(tables: int = CALIBRATION_TABLES) -> list[Floats]:
+    """Phrases of generated tables, drawn as the reader draws them for this model."""
     generator, random, lines = Generator(GeneratorConfig()), np.random.default_rng(0), []
     for seed in range(tables):
         phrases = find_phrases(find_ink(generator.generate(seed).image))
@@ -153,6 +159,7 @@ def calibration_lines(tables: int = CALIBRATION_TABLES) -> list[Floats]:
 
 
 def shrink(model: onnx.ModelProto, lines: Sequence[Floats]) -> onnx.ModelProto:
+    """The whole conversion, calibrated on `lines`."""
     graph = Graph(simplify(version_converter.convert_version(model, 17)))
     take_grey_lines_of_any_height(graph)
     turn_convolutions_into_products(graph)

@@ -32,6 +32,7 @@ def atomic_file(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """`atomic_file` for content that is at hand."""
     with atomic_file(path) as file:
         file.write(content)
 

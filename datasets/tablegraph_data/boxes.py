@@ -18,6 +18,7 @@ def clamp_boxes(boxes: Boxes, width: float, height: float) -> Boxes:
 
 
 def count_inverted(boxes: Boxes) -> int:
+    """How many boxes end before they start."""
     return int((boxes[:, 2:] < boxes[:, :2]).any(axis=1).sum())
 
 
@@ -27,6 +28,7 @@ def is_more_than_strays(count: int, total: int) -> bool:
 
 
 def has_ink(patch: Image, contrast: int) -> bool:
+    """Whether its darkest and lightest pixels are `contrast` grey levels apart."""
     return patch.size > 0 and int(patch.max()) - int(patch.min()) >= contrast
 
 

@@ -44,6 +44,7 @@ def no_new_cache() -> Iterator[None]:
 
 @contextmanager
 def new_cache_file(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
+    """A file to write at a `cache_path`. Raises InputError if that is not possible."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_file(path, durable=durable) as file:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from tablegraph_data.cache import cache_path, new_cache_file
+from tablegraph_data.geometry import areas, shared_area
 from tablegraph_data.table import Box, Image, Table, Word, box_array
 
 FindWords = Callable[[Image], list[Word]]
@@ -34,6 +35,7 @@ def cached_words(image: Image, find_words: FindWords | None) -> list[Word] | Non
 
 
 def assign_by_overlap(table: Table) -> None:
+    """Links each word, in place, to the cell whose box covers most of it."""
     for word, cell in zip(table.words, covering_boxes(table.words, [cell.box for cell in table.cells]), strict=True):
         word.cell = cell
 
@@ -54,9 +56,8 @@ def covering_boxes(words: list[Word], boxes: Sequence[Box | None]) -> list[int |
         near = np.flatnonzero((regions[:, 3] > top) & (regions[:, 1] < bottom))
         if near.size == 0:
             continue
-        sides = np.minimum(own[:, None, 2:], regions[near, 2:]) - np.maximum(own[:, None, :2], regions[near, :2])
-        overlap = sides.clip(0).prod(axis=2)  # [word, region]
-        is_covered = overlap.max(axis=1) >= MIN_OVERLAP * (own[:, 2:] - own[:, :2]).prod(axis=1)
+        overlap = shared_area(own[:, None], regions[near])  # [word, region]
+        is_covered = overlap.max(axis=1) >= MIN_OVERLAP * areas(own)
         best = numbers[near[overlap.argmax(axis=1)]]
         for word, number in zip(band[is_covered].tolist(), best[is_covered].tolist(), strict=True):
             chosen[word] = number

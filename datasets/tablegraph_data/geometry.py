@@ -28,6 +28,7 @@ def areas(boxes: Boxes) -> Lengths:
 
 
 def centres(boxes: NDArray[Float]) -> NDArray[Float]:
+    """Each as (x, y)."""
     return np.asarray((boxes[..., :2] + boxes[..., 2:]) / 2)
 
 
@@ -37,10 +38,12 @@ def hull(boxes: Boxes) -> Boxes:
 
 
 def padded(boxes: Boxes, across: float, down: float) -> Boxes:
+    """With a margin on every side."""
     return boxes + np.array([-across, -down, across, down])
 
 
 def shift(x: float, y: float) -> Matrix:
+    """The mapping that adds (x, y)."""
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], np.float64)
 
 
@@ -62,10 +65,12 @@ def shared_length(first: Boxes, second: Boxes, axis: int) -> NDArray[np.float64]
 
 
 def shared_area(first: Boxes, second: Boxes) -> NDArray[np.float64]:
+    """Of their intersection, or 0. The two broadcast, as in `shared_area(first[:, None], second)`."""
     return shared_length(first, second, 0).clip(0) * shared_length(first, second, 1).clip(0)
 
 
 def centred_in(boxes: Boxes, region: Boxes) -> Flags:
+    """Whether each box has its centre in the region or on its edge."""
     middle = centres(boxes)
     return np.asarray(((middle >= region[..., :2]) & (middle <= region[..., 2:])).all(axis=-1))
 
@@ -80,6 +85,7 @@ def hulls_by_label(boxes: Boxes, labels: NDArray[np.integer]) -> Boxes:
 
 
 def merge_overlapping(boxes: Boxes) -> Boxes:
+    """Replaces boxes that overlap with their hull, until none do."""
     merged = np.empty((0, 4))
     for box in boxes:
         while (meets := shared_area(merged, box) > 0).any():

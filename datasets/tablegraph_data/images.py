@@ -45,6 +45,7 @@ _SUBFILE_TYPE, _OLD_SUBFILE_TYPE, _PHOTOMETRIC = 254, 255, 262  # TIFF tags
 _REDUCED_OR_MASK, _OLD_REDUCED, _WHITE_IS_ZERO = 0b101, 2, 0  # their values
 _CHANNEL_COUNTS = (1, 2, 3, 4)
 _PALEST_INK = 160
+_LEAST_FAX_RATIO, _MOST_FAX_RATIO = 1.5, 5  # of the dots an inch across to those down
 
 
 def read_image(source: ImageFile | np.ndarray, page: int = 1, keep_seals: bool = False) -> Image:
@@ -65,6 +66,7 @@ def read_image(source: ImageFile | np.ndarray, page: int = 1, keep_seals: bool =
 
 
 def count_pages(source: ImageFile) -> int:
+    """Only a TIFF has more than one."""
     return len(_tiff_offsets(source)) or 1
 
 
@@ -75,6 +77,7 @@ def has_metadata(source: ImageFile) -> bool:
 
 
 def encode_png(image: Image) -> bytes:
+    """Compressed lightly, for speed."""
     buffer = io.BytesIO()
     PIL.Image.fromarray(image).save(buffer, "PNG", compress_level=3)
     return buffer.getvalue()
@@ -185,7 +188,7 @@ def _check_size(name: str, width: int, height: int) -> None:
 def _with_square_pixels(picture: PIL.Image.Image, name: str) -> PIL.Image.Image:
     """A standard fax has 204 dots an inch across and 98 down."""
     across, down = (float(value) for value in picture.info.get("dpi", (0, 0)))
-    if picture.format != "TIFF" or not 0 < 1.5 * down < across < 5 * down:
+    if picture.format != "TIFF" or not 0 < _LEAST_FAX_RATIO * down < across < _MOST_FAX_RATIO * down:
         return picture
     height = round(picture.height * across / down)
     _check_size(name, picture.width, height)

@@ -42,6 +42,7 @@ def _tidy_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def load_json(content: bytes, origin: str) -> Any:
+    """With keys in lower case and without null members. Raises DataError, which names the place."""
     try:
         return json.loads(content, object_pairs_hook=_tidy_object)
     except json.JSONDecodeError as error:

@@ -89,9 +89,11 @@ class LabelFile:
     _joined: dict[int, Table] = field(default_factory=dict)  # kept, or each of their pages would validate them again
 
     def origin_of(self, number: int) -> str:
+        """How messages name a table."""
         return f"{self.origin}, table {number + 1}" if len(self.entries) > 1 else self.origin
 
     def table(self, number: int) -> Table:
+        """A fresh copy, as it is written. Raises DataError if it breaks the format."""
         return _parse_table(self.entries[number], self.origin_of(number))
 
     def table_on_page(self, number: int, page: int | None = None) -> Table:
@@ -103,6 +105,7 @@ class LabelFile:
         return part
 
     def tables(self) -> list[Table]:
+        """Every `table`, so that one bad table raises for all."""
         return [self.table(number) for number in range(len(self.entries))]
 
 
@@ -114,13 +117,13 @@ def read_label_file(path: Path) -> LabelFile:
 def parse_label_file(content: bytes, origin: str) -> LabelFile:
     """Raises DataError if it is no label."""
     document = load_json(content, origin)
-    if isinstance(document, dict):
+    if isinstance(document, dict):  # before the validation, which a newer format may fail
         require_version(origin, document.get("version"), LABEL_VERSION)
     if not isinstance(document, dict) or "tables" not in document:
         expected, remedy = 'a label file, {"version": 1, "tables": [...]}', "Correct it; docs/data.md has the format."
         raise unusable(origin, "tables", expected, "other JSON", remedy)
     label_file = validate(_FILE, document, origin)
-    require_version(origin, label_file.get("version"), LABEL_VERSION)
+    require_version(origin, label_file.get("version"), LABEL_VERSION)  # it may have been written as "2" or 2.0
     _refuse_misspelt_keys([document], ["tolerated"], origin, "file")
     tolerated = [(entry.get("page", 1), entry["box"]) for entry in label_file.get("tolerated", ())]
     entries = label_file["tables"]

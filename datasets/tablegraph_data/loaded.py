@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -27,8 +29,16 @@ class Loaded(Generic[Kind]):
     leader_dots: int = 0  # words that were taken out of the text
 
 
-def decode_image(source: Path | bytes | np.ndarray, origin: str, page: int = 1) -> Image:
+@contextmanager
+def reading_image_of(origin: str) -> Iterator[None]:
+    """Turns a reader's InputError into the DataError of one example."""
     try:
-        return read_image(source, page)
+        yield
     except InputError as error:
         raise unusable(origin, "image", "a readable image", "none", str(error)) from None
+
+
+def decode_image(source: Path | bytes | np.ndarray, origin: str) -> Image:
+    """Raises DataError if it cannot be read."""
+    with reading_image_of(origin):
+        return read_image(source)

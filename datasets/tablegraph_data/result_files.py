@@ -33,6 +33,7 @@ def result_json(tables: Iterable[Table], pages: list[int] | None = None, *, seal
 
 
 def is_untouched_result(path: Path) -> bool:
+    """Whether the file ends with the digest of all that comes before."""
     digest = hashlib.sha256()
     body_size = path.stat().st_size - len(_ending(digest.hexdigest()))
     with path.open("rb") as file:

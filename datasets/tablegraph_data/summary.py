@@ -7,12 +7,14 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from tablegraph_data.geometry import heights
 from tablegraph_data.loaded import Loaded
 from tablegraph_data.table import Example, PageExample, box_array
 
 BUCKET_STEP = 8  # words
 MAX_BUCKETS = 12
 PADDING_TARGET = 0.15
+WHOLE_SHARE = 0.95  # of the tables, which the suggested training.max_words keeps whole
 
 _QUANTILES = {"min": 0, "median": 0.5, "90%": 0.9, "99%": 0.99, "max": 1}
 
@@ -26,6 +28,7 @@ class PageSummary:
         self._traits: Counter[str] = Counter()
 
     def add(self, loaded: Loaded[PageExample]) -> None:
+        """Counts a usable page."""
         page = loaded.example
         self.usable += 1
         self._traits["with no table"] += not page.tables
@@ -37,6 +40,7 @@ class PageSummary:
         self._traits["tolerated boxes"] += len(page.tolerated)
 
     def lines(self) -> list[str]:
+        """As they are printed."""
         return [f"pages: {self.usable:,} usable, {self.unusable:,} unusable", *_count_lines(self._traits)]
 
 
@@ -50,6 +54,7 @@ class TableSummary:
         self._measures: dict[str, array[float]] = defaultdict(lambda: array("f"))
 
     def add(self, loaded: Loaded[Example]) -> None:
+        """Counts and measures a usable table."""
         example, table = loaded.example, loaded.example.table
         self.usable += 1
         self._traits["with spans"] += any(cell.rowspan * cell.colspan > 1 for cell in table.cells)
@@ -62,12 +67,12 @@ class TableSummary:
         measures: dict[str, float] = dict(zip(("rows", "columns"), table.shape, strict=True))
         measures["image height"], measures["image width"] = example.image.shape
         if table.words:
-            boxes = box_array(table.words)
-            measures |= {"words": len(boxes), "word height": float(np.median(boxes[:, 3] - boxes[:, 1]))}
+            measures |= {"words": len(table.words), "word height": float(np.median(heights(box_array(table.words))))}
         for name, value in measures.items():
             self._measures[name].append(value)
 
     def lines(self, max_words: int) -> list[str]:
+        """As they are printed. Training cuts a table of more than `max_words` into windows."""
         lines = [f"tables: {self.usable:,} usable, {self.unusable:,} unusable"]
         lines += _count_lines(self._traits)
         if self._measures:
@@ -101,11 +106,12 @@ def _bucket_lines(word_counts: np.ndarray, max_words: int) -> list[str]:
     limits, padding = suggest_buckets(word_counts.clip(max=max_words))
     lines = [f"suggested buckets: {limits} words, {padding:.0%} padding. Training sorts tables into buckets by itself."]
     if large := int((word_counts > max_words).sum()):
-        most = int(np.ceil(np.quantile(word_counts, 0.95) / BUCKET_STEP)) * BUCKET_STEP
+        most = int(np.ceil(np.quantile(word_counts, WHOLE_SHARE) / BUCKET_STEP)) * BUCKET_STEP
         lines.append(
             f"tables over {max_words} words, the default training.max_words: {large:,}. "
             "They are trained on in windows of rows."
         )
         if most > max_words:
-            lines.append(f"training.max_words={most} would keep 95% of the tables whole, at a cost in time and memory.")
+            gain = f"keep {WHOLE_SHARE:.0%} of the tables whole"
+            lines.append(f"training.max_words={most} would {gain}, at a cost in time and memory.")
     return lines

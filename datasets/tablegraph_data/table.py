@@ -17,6 +17,8 @@ MAX_WORDS = 50_000  # on a page or in a table
 
 @dataclass(slots=True)
 class Word:
+    """A piece of text on one line, with its box: a word, or a phrase where OCR gives those."""
+
     text: str
     box: Box
     cell: int | None = None  # indexes Table.cells; None for a word that does not belong to the table
@@ -26,6 +28,8 @@ class Word:
 
 @dataclass(slots=True)
 class Cell:
+    """A rectangle of the grid. `row` and `col` are those of its top left slot, counted from 0."""
+
     row: int
     col: int
     rowspan: int = 1
@@ -43,6 +47,8 @@ class Cell:
 
 @dataclass
 class Table:
+    """Cells that never overlap, and the words in and around them. `page` counts from 1."""
+
     cells: list[Cell] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)
     page: int = 1

@@ -10,10 +10,11 @@ from rapidfuzz.distance import Levenshtein
 
 from tablegraph.evaluation.canonical import EMPTY, canonicalise
 from tablegraph.evaluation.drawing import draw_table
-from tablegraph.evaluation.metrics import RELATIONS, adjacency_f1, clique_scores, exact_match, table_scores
+from tablegraph.evaluation.metrics import adjacency_f1, clique_scores, exact_match, table_scores
 from tablegraph.evaluation.scoring import WORST_KEPT, Scoreboard
 from tablegraph.evaluation.worst_page import worst_page
 from tablegraph.evaluation.wrong_cells import judge_cells, share_caught
+from tablegraph.structure.relations import RELATIONS
 from tablegraph_data.table import Cell, Example, Table, Word
 
 quickly = settings(max_examples=60)

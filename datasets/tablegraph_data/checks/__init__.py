@@ -17,7 +17,7 @@ from tablegraph_data.checks.grid import (
 from tablegraph_data.checks.leaders import drop_spilt_leaders
 from tablegraph_data.checks.orientation import turn_upright
 from tablegraph_data.loaded import Loaded
-from tablegraph_data.problems import DataError, Move
+from tablegraph_data.problems import Move, all_repaired, require_repaired
 from tablegraph_data.table import Example
 
 
@@ -29,7 +29,7 @@ def checked(
     moves: list[Move] = []
     require_within_limits(table, origin)
     problems = check_boxes(example)
-    if all(problem.repaired for problem in problems):
+    if all_repaired(problems):
         problems += check_ink(example)
         if all(word.cell is None for word in table.words):
             assign_by_overlap(table)
@@ -38,9 +38,8 @@ def checked(
             problems += unfollowed
             problems += drop_covered_cells(table, origin) + drop_later_pages(table, origin)
     problems += check_grid(table, origin) + check_links(table, origin)
-    if all(problem.repaired for problem in problems):
+    if all_repaired(problems):
         problems += turn_upright(example)
-    if not all(problem.repaired for problem in problems):
-        raise DataError(*sorted(problems, key=lambda problem: problem.repaired))
+    require_repaired(problems)
     unchanged_file = image_file if example.image is decoded else None
     return Loaded(example, problems, unchanged_file, moves, drop_spilt_leaders(table))

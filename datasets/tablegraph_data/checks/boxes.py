@@ -15,23 +15,29 @@ from tablegraph_data.boxes import (
     has_ink,
     is_more_than_strays,
 )
-from tablegraph_data.geometry import Boxes
-from tablegraph_data.problems import Problem
+from tablegraph_data.geometry import Boxes, heights
+from tablegraph_data.problems import Problem, all_repaired
 from tablegraph_data.table import Box, Cell, Example, Word, box_array
 
 OVERHANG_PIXELS = 3  # loose boxes of a tight crop reach this far over its edge: clamped and counted, not listed
 MIN_HEIGHT_PIXELS = 1.5
 MIN_CONTRAST = 16  # grey levels
 INK_SAMPLE = 32  # words
+# Signs that boxes were measured on a smaller image. A reach is a share of the image's width or height.
+SHORT_WORD_REACH, SHORT_CELL_REACH = 0.9, 0.8
+MAX_BLANK_SHARE, MAX_BLANK_SHARE_IF_SHORT = 0.4, 0.15  # of the sampled words
+EQUAL_REACH = 0.03  # between the two axes
 
 RESCALE = "They seem to be at another scale. Give boxes in pixels of this very image, from its top left."
+TWO_CORNERS = "Give two corners, top left first, not a corner and a size."
 
 
 def check_boxes(example: Example) -> list[Problem]:
+    """Clamps stray boxes in place, and counts them in `example.repaired_boxes`."""
     table = example.table
     problems, clamped = _check_and_clamp(example, "words", table.words)
     example.repaired_boxes += clamped
-    if all(problem.repaired for problem in problems):
+    if all_repaired(problems):
         cell_problems, clamped = _check_and_clamp(example, "cells", table.cells)
         problems += cell_problems
         if not table.words:
@@ -71,14 +77,13 @@ def _misfit(example: Example, field: str, boxes: Boxes, clamped: Boxes) -> Probl
     height, width = example.image.shape
     if is_more_than_strays(inverted := count_inverted(boxes), len(boxes)):
         found = f"{inverted} of {len(boxes)} that end before they start"
-        remedy = "Give two corners, top left first, not a corner and a size."
-        return Problem(example.origin, field, "boxes as [x0, y0, x1, y1]", found, remedy)
+        return Problem(example.origin, field, "boxes as [x0, y0, x1, y1]", found, TWO_CORNERS)
     is_inside = (boxes[:, :2] < (width, height)) & (boxes[:, 2:] > 0) & np.isfinite(boxes).all(axis=1, keepdims=True)
     if is_more_than_strays(outside := len(boxes) - int(is_inside.all(axis=1).sum()), len(boxes)):
         right, bottom = boxes[:, 2:].max(axis=0)
         found = f"{outside} of {len(boxes)} outside it, reaching to {right:.6g} x {bottom:.6g}"
         return Problem(example.origin, field, f"boxes inside the {width} x {height} image", found, RESCALE)
-    if (tallest := (clamped[:, 3] - clamped[:, 1]).max()) < MIN_HEIGHT_PIXELS:
+    if (tallest := heights(clamped).max()) < MIN_HEIGHT_PIXELS:
         return Problem(example.origin, field, "boxes in pixels", f"none higher than {tallest:.3g}", RESCALE)
     return None
 
@@ -95,8 +100,8 @@ def _check_word_ink(example: Example) -> list[Problem]:
     if blank <= ALWAYS_ALLOWED_STRAYS or not has_ink(image, MIN_CONTRAST):
         return []
     right, bottom = box_array(words)[:, 2:].max(axis=0).astype(int)
-    falls_short = right < 0.9 * image.shape[1] and bottom < 0.9 * image.shape[0]
-    if blank < (0.15 if falls_short else 0.4) * len(sample):
+    falls_short = right < SHORT_WORD_REACH * image.shape[1] and bottom < SHORT_WORD_REACH * image.shape[0]
+    if blank < (MAX_BLANK_SHARE_IF_SHORT if falls_short else MAX_BLANK_SHARE) * len(sample):
         return []
     found = f"{blank} of {len(sample)} sampled ones on blank paper"
     remedy = RESCALE + " Else the label is another image's, or lists hidden text."
@@ -112,7 +117,8 @@ def _check_cell_extent(example: Example) -> list[Problem]:
     start, end = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
     reach = (start + end) / image.shape[::-1]  # 1 for a table with even margins
     right, bottom = end.astype(int) + OVERHANG_PIXELS
-    if reach.max() > 0.8 or np.ptp(reach) > 0.03 or not has_ink(image[bottom:, right:], MIN_CONTRAST):
+    falls_equally_short = reach.max() <= SHORT_CELL_REACH and np.ptp(reach) <= EQUAL_REACH
+    if not falls_equally_short or not has_ink(image[bottom:, right:], MIN_CONTRAST):
         return []
     expected = f"boxes that cover the {image.shape[1]} x {image.shape[0]} image"
     remedy = RESCALE + " If the table is only a part of the image, give its `box`."

@@ -11,6 +11,7 @@ MAX_SLOTS = 1_000_000
 
 
 def require_within_limits(table: Table, origin: str) -> None:
+    """Raises DataError for a table with no cell, or one too large to check."""
     if not table.cells:
         raise unusable(origin, "cells", "at least one cell", "none", "Label the table, or remove it.")
     if len(table.words) > MAX_WORDS:
@@ -20,6 +21,7 @@ def require_within_limits(table: Table, origin: str) -> None:
 
 
 def require_few_slots(slots: int, origin: str) -> None:
+    """Raises DataError for a grid too large to lay out."""
     if slots > MAX_SLOTS:
         remedy = "Correct the cells' positions and spans, or split the table."
         raise unusable(origin, "cells", f"a grid of at most {MAX_SLOTS:,} slots", f"{slots:,}", remedy)
@@ -47,17 +49,16 @@ def _overlap_problem(origin: str, pair: tuple[int, int], slot: tuple[int, int], 
 
 
 def check_grid(table: Table, origin: str) -> list[Problem]:
+    """One problem for each pair of cells that overlap."""
     remedy = "Correct the row, col, rowspan or colspan of one of them, or delete it."
     return [_overlap_problem(origin, pair, slot, remedy, False) for pair, slot in _overlaps(table.cells).items()]
 
 
 def drop_covered_cells(table: Table, origin: str) -> list[Problem]:
     """A result fills every slot, so widening a cell in it easily leaves an empty one underneath."""
-    if not is_result(table):
+    if not is_result(table) or _dangling_words(table):
         return []
     used = {word.cell for word in table.words}
-    if not used <= {None, *range(len(table.cells))}:
-        return []
     dropped: dict[int, Problem] = {}
     for pair, slot in _overlaps(table.cells).items():
         for wide, covered in (pair, pair[::-1]):
@@ -71,9 +72,9 @@ def drop_covered_cells(table: Table, origin: str) -> list[Problem]:
 
 def drop_later_pages(table: Table, origin: str) -> list[Problem]:
     """Release 0.2.0 gave the rows that it joined from later pages neither a page, nor boxes, nor words."""
-    used = {word.cell for word in table.words}
-    if not table.words or not used <= {None, *range(len(table.cells))}:
+    if not table.words or _dangling_words(table):
         return []
+    used = {word.cell for word in table.words}
     shown = [
         cell.row + cell.rowspan
         for number, cell in enumerate(table.cells)
@@ -98,18 +99,24 @@ def _drop_cells(table: Table, dropped: Collection[int]) -> None:
 
 
 def check_links(table: Table, origin: str) -> list[Problem]:
-    count = len(table.cells)
+    """Each link must name a cell. Without words, the cells need boxes for OCR to find them in."""
     if not table.words:
         return _check_cell_boxes_suffice(table, origin)
     if all(word.cell is None for word in table.words):
         remedy = "Give each word the index of its `cell`, or give the cells boxes that cover their words."
         return [Problem(origin, "words", "words that lie in cells", "none", remedy)]
+    expected = f"0 to {len(table.cells) - 1} or null"
     remedy = "It points at no cell. Give the index of its cell in `cells`, or null."
     return [
-        Problem(origin, f"words[{number}].cell", f"0 to {count - 1} or null", str(word.cell), remedy)
-        for number, word in enumerate(table.words)
-        if word.cell is not None and not 0 <= word.cell < count
+        Problem(origin, f"words[{number}].cell", expected, str(table.words[number].cell), remedy)
+        for number in _dangling_words(table)
     ]
+
+
+def _dangling_words(table: Table) -> list[int]:
+    """Those whose link points at no cell."""
+    links = {None, *range(len(table.cells))}
+    return [number for number, word in enumerate(table.words) if word.cell not in links]
 
 
 def _check_cell_boxes_suffice(table: Table, origin: str) -> list[Problem]:

@@ -17,6 +17,7 @@ _MIRRORED = {
 
 
 def turn_upright(example: Example) -> list[Problem]:
+    """Turns the image and its boxes in place. A mirrored grid is a mistake in the label, and is reported."""
     directions = _directions(example.table)
     if directions in _MIRRORED:
         found = f"rows that run {directions[0]}"

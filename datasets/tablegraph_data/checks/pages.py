@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from tablegraph_data.boxes import clamp_boxes, count_inverted, has_ink
-from tablegraph_data.checks.boxes import MIN_CONTRAST, MIN_HEIGHT_PIXELS, OVERHANG_PIXELS, RESCALE
+from tablegraph_data.checks.boxes import MIN_CONTRAST, MIN_HEIGHT_PIXELS, OVERHANG_PIXELS, RESCALE, TWO_CORNERS
 from tablegraph_data.checks.grid import is_result
 from tablegraph_data.cropping import content_box
 from tablegraph_data.geometry import Boxes, areas, centred_in, heights, hull, shared_area
-from tablegraph_data.problems import DataError, Problem
+from tablegraph_data.problems import Problem, all_repaired, require_repaired
 from tablegraph_data.table import Box, PageExample, Table, box_array
 
 MIN_SHARE_INSIDE = 0.8  # of a box's area; with less it was measured on another image
@@ -35,10 +35,9 @@ def check_page(page: PageExample) -> list[Problem]:
         table.caption_box = table.caption_box and fitted(table.caption_box, f"tables[{number}].caption_box")
         table.notes_box = table.notes_box and fitted(table.notes_box, f"tables[{number}].notes_box")
     page.tolerated = [fitted(box, f"tolerated[{number}]") for number, box in enumerate(page.tolerated)]
-    if all(problem.repaired for problem in problems):
+    if all_repaired(problems):
         problems += _check_overlaps(page)
-    if not all(problem.repaired for problem in problems):
-        raise DataError(*sorted(problems, key=lambda problem: problem.repaired))
+    require_repaired(problems)
     return problems
 
 
@@ -62,7 +61,7 @@ def _misfit(page: PageExample, box: Boxes, inside: Boxes, needs_ink: bool) -> tu
     height, width = page.image.shape
     within_image = f"[x0, y0, x1, y1] inside the {width} x {height} image"
     if not np.isfinite(box).all() or count_inverted(box[None]):
-        return "[x0, y0, x1, y1]", "Give two corners, top left first, not a corner and a size.", False
+        return "[x0, y0, x1, y1]", TWO_CORNERS, False
     if areas(inside) < MIN_SHARE_INSIDE * areas(box):
         return within_image, RESCALE, False
     if heights(inside) < MIN_HEIGHT_PIXELS:

@@ -70,14 +70,17 @@ class Features:
         return name in self._features
 
     def describe(self) -> str:
+        """Their names, for a message."""
         return f"the features {', '.join(sorted(self._features)[:12])}" if self._features else "no features"
 
     def require(self, *names: str) -> None:
+        """Raises DataError with each of them that is missing."""
         if missing := [name for name in names if name not in self]:
             found = f"it missing from {self.describe()}"
             raise DataError(*(Problem(self.origin, name, "this feature", found, REWRITE) for name in missing))
 
     def numbers(self, name: str) -> np.ndarray:
+        """A list of floats or of integers."""
         kind = self._kind(name, "float_list", "int64_list")
         encoded = getattr(self._features[name], kind)
         try:
@@ -86,10 +89,12 @@ class Features:
             raise unusable(self.origin, name, f"a valid {kind}", reprlib.repr(encoded[:40]), REWRITE) from None
 
     def integer(self, name: str) -> int:
+        """A list of one integer."""
         self._kind(name, "int64_list")
         return int(self._only(name, self.numbers(name)))
 
     def content(self, name: str) -> bytes:
+        """A list of one string of bytes."""
         self._kind(name, "bytes_list")
         return bytes(self._only(name, self._features[name].bytes_list.value))
 

@@ -25,6 +25,7 @@ Stream = io.BufferedIOBase
 
 
 def record_origin(path: Path, number: int) -> str:
+    """How messages name a record."""
     return f"{path}, record {number}"
 
 
@@ -34,6 +35,7 @@ def _checksum(data: bytes) -> bytes:
 
 
 def frame(data: bytes) -> bytes:
+    """The record as it is stored."""
     length = struct.pack("<Q", len(data))
     return b"".join((length, _checksum(length), data, _checksum(data)))
 
@@ -43,12 +45,14 @@ def _is_header(start: bytes) -> bool:
 
 
 def is_gzipped(path: Path) -> bool:
+    """By its content, whatever its name."""
     with path.open("rb") as file:
         start = file.read(_HEADER.size)
     return start.startswith(_GZIP_MAGIC) and not _is_header(start)  # a length can begin like gzip
 
 
 def starts_like_records(path: Path) -> bool:
+    """Whether a file, plain or gzipped, opens with a length and its right checksum."""
     try:
         with gzip.open(path) if is_gzipped(path) else path.open("rb") as file:
             return _is_header(file.read(_HEADER.size))
@@ -98,6 +102,7 @@ def read_frame(file: Stream, origin: str) -> tuple[bytes, bytes] | None:
 
 
 def verified(data: bytes, checksum: bytes, origin: str) -> bytes:
+    """The data, if it has that checksum. After a DataError the next record can still be read."""
     if (actual := _checksum(data)) != checksum:
         raise unusable(origin, "checksum", checksum.hex(), actual.hex(), "The record is corrupt. " + RESTORE)
     return data
@@ -114,6 +119,7 @@ def record_offsets(path: Path) -> Iterator[int]:
 
 
 def read_record(path: Path, offset: int, origin: str) -> bytes:
+    """The verified data at one of the `record_offsets`."""
     with path.open("rb") as file:
         file.seek(offset)
         found = read_frame(file, origin)

@@ -22,6 +22,7 @@ VERTEX_VALUES = 5  # x0, y0, x1, y1, word length
 
 
 def decode_ties(features: Features) -> Loaded[Example]:
+    """Raises DataError if the record is unusable."""
     origin = features.origin
     features.require("image", *TIES_KEYS)
     values = {key: features.numbers(key) for key in ("image", *TIES_KEYS)}

@@ -97,6 +97,7 @@ class Source(_Examples[Example]):
         self._find_words = find_words
 
     def load(self, number: int) -> Loaded[Example]:
+        """With words, which OCR finds if the label has only cell boxes."""
         loaded = self.examine(number)
         if not loaded.example.table.words:
             self._add_words(loaded.example)

@@ -33,6 +33,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Findings:
+    """What a path holds, indexed but not yet read."""
+
     tables: list[Part[Example]] = field(default_factory=list)
     pages: list[Part[PageExample]] = field(default_factory=list)
     left_out: list[Problem] = field(default_factory=list)  # files that are no example
@@ -46,6 +48,7 @@ class Findings:
 
 
 def discover(path: Path) -> Findings:
+    """Raises nothing: whatever is wrong is among the findings."""
     explorer = _Explorer()
     findings = explorer.findings
     if not path.exists():

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from tablegraph_data.errors import InputError
 from tablegraph_data.images import read_image
 from tablegraph_data.json_files import read_label_bytes
-from tablegraph_data.problems import DataError, unusable
+from tablegraph_data.loaded import reading_image_of
+from tablegraph_data.problems import DataError
 from tablegraph_data.sources.part import Names
 from tablegraph_data.table import Box, Image
 
@@ -88,21 +89,21 @@ def pages_of(entry: object) -> list[int]:
 
 
 def is_pdf(path: Path) -> bool:
+    """By its name."""
     return path.suffix.lower() == ".pdf"
 
 
 def points_to_pixels(x0: float, y0: float, x1: float, y1: float) -> Box:
+    """From a label's box on a PDF page to the image that `read_page` gives."""
     scale = PDF_PIXELS_PER_POINT
     return x0 * scale, y0 * scale, x1 * scale, y1 * scale
 
 
 def read_page(picture: Path, page: int, origin: str) -> Image:
     """One page of an image or a PDF. Raises DataError if it cannot be read."""
-    try:
+    with reading_image_of(origin):
         if not is_pdf(picture):
             return read_image(picture, page)
         from tablegraph_data.pdf import render_page  # slow to load, and most sets have no PDF
 
         return render_page(picture, page, PDF_PIXELS_PER_POINT)
-    except InputError as error:
-        raise unusable(origin, "image", "a readable image", "none", str(error)) from None

@@ -23,6 +23,7 @@ from tablegraph_data.problems import unusable
 from tablegraph_data.table import Box, Cell, Example, Image, Table, Word
 
 MIN_LINE_PIXELS = 5  # anything lower is an accent or a rule, not a line of text
+MIN_INK_CONTRAST = 0.3  # of the strongest in a cell
 
 _SPLIT = re.compile(rb'"split"\s*:\s*"([^"]*)"')
 _SPAN = re.compile(r' (rowspan|colspan)="([1-9]\d{0,3})"')
@@ -75,6 +76,8 @@ def is_pubtabnet(path: Path) -> bool:
 
 
 class PubTabNet:
+    """Each line is an example; with a `split`, only the lines of that split."""
+
     def __init__(self, path: Path, split: str | None = None) -> None:
         self._path = path
         self._offsets, self._line_numbers = array("q"), array("q")
@@ -151,7 +154,7 @@ def _text_lines(image: Image, text: str, box: Box) -> list[tuple[str, Box]]:
     if patch.size == 0 or patch.shape[0] < 2 * MIN_LINE_PIXELS:
         return [(text, box)]
     contrast = np.abs(patch - np.median(patch))
-    ink = contrast > 0.3 * contrast.max()
+    ink = contrast > MIN_INK_CONTRAST * contrast.max()
     runs = np.flatnonzero(np.diff(ink.any(axis=1), prepend=False, append=False)).reshape(-1, 2).tolist()
     lines: list[Box] = []
     for start, stop in runs:

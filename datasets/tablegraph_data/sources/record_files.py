@@ -29,6 +29,8 @@ _PROBLEMS_KEY = "tablegraph/problems"  # only in the cache: what was wrong with 
 
 @dataclass
 class RecordFile:
+    """Each record is an example."""
+
     path: Path
     stored_at: Path  # the file itself, or its copy in the cache
     offsets: array[int]
@@ -54,6 +56,7 @@ class RecordFile:
         return replace(decode_example(features), repairs=problems)
 
     def features(self, number: int) -> Features:
+        """One record as it is stored."""
         data = framing.read_record(self.stored_at, self.offsets[number], framing.record_origin(self.stored_at, number))
         return Features(data, framing.record_origin(self.path, number))
 

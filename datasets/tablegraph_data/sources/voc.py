@@ -43,12 +43,15 @@ _CORNERS = TypeAdapter(tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
 
 
 def is_annotation(path: Path) -> bool:
+    """Whether an XML file is Pascal VOC."""
     with path.open("rb") as file:
         return b"<annotation" in file.read(400).replace(b"\0", b"")
 
 
 @dataclass
 class VocTables:
+    """Each annotation of a folder is an example."""
+
     folder: Path
     names: Names
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tablegraph_data.table import Table
 
 EMPTY = -1
+_FEWEST_LEADER_DOTS = 3
 _PLAIN_PUNCTUATION = {
     **dict.fromkeys([*range(0x2010, 0x2015), 0x2212], "-"),
     **dict.fromkeys([0x2018, 0x2019], "'"),
@@ -23,6 +24,8 @@ _PLAIN_PUNCTUATION = {
 
 @dataclass(frozen=True, slots=True)
 class CanonicalCell:
+    """A cell with text, on the rows and columns that are kept."""
+
     rows: range
     columns: range
     text: str
@@ -30,7 +33,9 @@ class CanonicalCell:
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class CanonicalGrid:
+    """A table as it is compared."""
+
     cells: list[CanonicalCell]  # those with text, row by row
     owners: NDArray[np.int64]  # [row, column]: an index into `cells`, or EMPTY
 
@@ -40,14 +45,14 @@ def canonical_text(text: str) -> str:
     """Text without white space, typographic dashes and quotes, or a trailing dot leader."""
     text = "".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION).split())
     stem = text.rstrip(".")
-    return stem if stem and len(text) - len(stem) >= 3 else text
+    return stem if stem and len(text) - len(stem) >= _FEWEST_LEADER_DOTS else text
 
 
 def _renumber(start: int, span: int, kept: list[int]) -> range:
     return range(bisect_left(kept, start), bisect_left(kept, start + span))
 
 
-def canonicalise(table: Table) -> Grid:
+def canonicalise(table: Table) -> CanonicalGrid:
     """Keep the rows and columns in which some text starts. A title alone in its row is one column wide."""
     written = [(index, cell, text) for index, cell in enumerate(table.cells) if (text := canonical_text(cell.text))]
     kept_rows = sorted({cell.row for _, cell, _ in written})
@@ -66,4 +71,4 @@ def canonicalise(table: Table) -> Grid:
     owners = np.full((len(kept_rows), len(kept_columns)), EMPTY, np.int64)
     for number, placed in enumerate(cells):
         owners[placed.rows.start : placed.rows.stop, placed.columns.start : placed.columns.stop] = number
-    return Grid(cells, owners)
+    return CanonicalGrid(cells, owners)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from tablegraph_data.geometry import hull
 from tablegraph_data.table import Box, Image, Table, box_array
 
 # No red among them: red marks mistakes.
@@ -72,5 +73,4 @@ def _cell_boxes(table: Table) -> dict[int, Box]:
     for word in table.words:
         if word.cell is not None:
             words_of_cell[word.cell].append(word)
-    boxes = {index: box_array(words) for index, words in words_of_cell.items()}
-    return {index: (*box[:, :2].min(axis=0), *box[:, 2:].max(axis=0)) for index, box in boxes.items()}
+    return {index: tuple(hull(box_array(words)).tolist()) for index, words in words_of_cell.items()}

@@ -16,6 +16,8 @@ _SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s+(?=\d)")
 
 
 class FigureCounts(NamedTuple):
+    """Numbers of figures."""
+
     true: int  # the label's figures
     wrong: int  # those of them that the prediction lacks
     silent: int  # the prediction's sure figures that the label lacks

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from tablegraph.evaluation.canonical import EMPTY, Grid, canonicalise
+from tablegraph.evaluation.canonical import EMPTY, CanonicalGrid, canonicalise
 from tablegraph.evaluation.tree_distance import tree_similarity
 from tablegraph.evaluation.words import predicted_cells_of_words
 from tablegraph.structure.relations import RELATIONS
@@ -64,7 +64,8 @@ def mean_scores(scores: Iterable[dict[str, float]]) -> dict[str, float]:
     return {name: sum(column) / len(column) for name, column in values.items()}
 
 
-def neighbour_pairs(grid: Grid) -> Counter[tuple[int, str, str]]:
+def neighbour_pairs(grid: CanonicalGrid) -> Counter[tuple[int, str, str]]:
+    """The texts of each cell and of the next one to its right (axis 0) or below it (axis 1)."""
     texts = [cell.text for cell in grid.cells]
     pairs = {
         (axis, before, after)
@@ -76,14 +77,14 @@ def neighbour_pairs(grid: Grid) -> Counter[tuple[int, str, str]]:
     return Counter((axis, texts[before], texts[after]) for axis, before, after in pairs)
 
 
-def _adjacency_f1(truth: Grid, predicted: Grid) -> float:
+def _adjacency_f1(truth: CanonicalGrid, predicted: CanonicalGrid) -> float:
     true, found = neighbour_pairs(truth), neighbour_pairs(predicted)
     if not true and not found:
         return _exact_match(truth, predicted)
     return 2 * (true & found).total() / (true.total() + found.total())
 
 
-def _exact_match(truth: Grid, predicted: Grid) -> float:
+def _exact_match(truth: CanonicalGrid, predicted: CanonicalGrid) -> float:
     true, found = ([(cell.rows, cell.columns, cell.text) for cell in grid.cells] for grid in (truth, predicted))
     return float(true == found)
 

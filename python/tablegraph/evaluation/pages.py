@@ -57,9 +57,9 @@ def letter_centres(image: Image) -> Points:
     return np.asarray(centres[1:][((sizes > smallest) & (sizes < largest)).all(axis=1)], np.float64)
 
 
-def count_tables(page: PageExample, boxes: Sequence[Box], letters: Points | None = None) -> PageCounts:
-    """How well `boxes` match the page's tables. Give the page's `letter_centres` if it is scored more than once."""
-    letters = letter_centres(page.image) if letters is None else letters
+def count_tables(page: PageExample, boxes: Sequence[Box]) -> PageCounts:
+    """How well `boxes` match the page's tables."""
+    letters = letter_centres(page.image)
     true = _inside(letters, [table.box for table in page.tables if table.box])
     is_judged = true.any(axis=0) | ~_inside(letters, page.tolerated).any(axis=0)
     predicted = [
@@ -73,6 +73,8 @@ def count_tables(page: PageExample, boxes: Sequence[Box], letters: Points | None
 
 @dataclass(frozen=True)
 class PageOutcome:
+    """A scored page, as the report shows it."""
+
     page: PageExample
     boxes: Sequence[Box]  # as predicted
     counts: PageCounts
@@ -86,25 +88,22 @@ class PageScoreboard:
         self.worst: list[PageOutcome] = []  # imperfect pages, the worst first
 
     def add(self, page: PageExample, boxes: Sequence[Box]) -> None:
+        """Scores the boxes of the tables that were extracted from a page."""
         self.counts.append(counts := count_tables(page, boxes))
         if counts.mistakes:
             insort(self.worst, PageOutcome(page, boxes, counts), key=lambda outcome: -outcome.counts.mistakes)
             del self.worst[WORST_KEPT:]
 
     def summary(self) -> dict[str, float]:
-        return page_scores(self.counts)
-
-
-def page_scores(pages: Sequence[PageCounts]) -> dict[str, float]:
-    """F1 pooled over the tables of all pages. It is 1 where there is no table and none was predicted."""
-    true, predicted, found, clean = np.array(pages).reshape(-1, 4).sum(axis=0).tolist()
-    return {
-        "pages": len(pages),
-        "true_tables": true,
-        "predicted_tables": predicted,
-        "found_f1": round(2 * found / (true + predicted), DECIMALS) if true + predicted else 1.0,
-        "clean_f1": round(2 * clean / (true + predicted), DECIMALS) if true + predicted else 1.0,
-    }
+        """F1 pooled over the tables of all pages. It is 1 where there is no table and none was predicted."""
+        true, predicted, found, clean = np.array(self.counts).reshape(-1, 4).sum(axis=0).tolist()
+        return {
+            "pages": len(self.counts),
+            "true_tables": true,
+            "predicted_tables": predicted,
+            "found_f1": round(2 * found / (true + predicted), DECIMALS) if true + predicted else 1.0,
+            "clean_f1": round(2 * clean / (true + predicted), DECIMALS) if true + predicted else 1.0,
+        }
 
 
 def _inside(points: Points, boxes: Sequence[Box]) -> Flags:

@@ -20,6 +20,8 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class Outcome:
+    """A scored table, as the report shows it."""
+
     example: Example
     predicted: Table
     scores: dict[str, float]
@@ -57,9 +59,11 @@ class Scoreboard:
 
     @property
     def tables(self) -> int:
+        """How many were scored."""
         return self._means.tables
 
     def add(self, example: Example, predicted: Table) -> None:
+        """Scores the table that was extracted from an example."""
         if not self._with_cliques and has_text(example.table):
             counts = count_figures(example.table, predicted)
             self._figures = FigureCounts(*map(operator.add, self._figures, counts))

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from tablegraph.evaluation.canonical import EMPTY, Grid
+from tablegraph.evaluation.canonical import EMPTY, CanonicalGrid
 
 Costs = NDArray[np.float64]
 Node = tuple[int, str]  # a code for the cell's two spans, and its text
 
 
-def _tree(grid: Grid, with_text: bool) -> list[list[Node]]:
+def _tree(grid: CanonicalGrid, with_text: bool) -> list[list[Node]]:
     """Each row's cells, with a blank cell in every slot that none covers."""
     nodes = dict.fromkeys(map(tuple, np.argwhere(grid.owners == EMPTY).tolist()), (0, ""))
     for cell in grid.cells:
@@ -69,7 +69,7 @@ def _distance(first: list[list[Node]], second: list[list[Node]]) -> float:
     return float(line[-1])
 
 
-def tree_similarity(truth: Grid, predicted: Grid, *, with_text: bool) -> float:
+def tree_similarity(truth: CanonicalGrid, predicted: CanonicalGrid, *, with_text: bool) -> float:
     """TEDS, or without the text TEDS-Struct."""
     trees = _tree(truth, with_text), _tree(predicted, with_text)
     if trees[0] == trees[1]:

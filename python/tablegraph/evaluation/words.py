@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tablegraph_data.geometry import shared_area
 from tablegraph_data.table import Box, Table, Word, box_array
 
 
@@ -20,6 +21,7 @@ def given_words(truth: Table) -> list[Word]:
 
 
 def has_text(truth: Table) -> bool:
+    """A label may give places and boxes alone."""
     return any(cell.text.strip() for cell in truth.cells)
 
 
@@ -51,8 +53,7 @@ def predicted_cells_of_words(truth: Table, predicted: Table) -> list[int | None]
     boxes = box_array(predicted.words)
 
     def overlapping_cell(box: Box) -> int | None:
-        sides = np.minimum(boxes[:, 2:], box[2:]) - np.maximum(boxes[:, :2], box[:2])
-        areas = sides.clip(0).prod(axis=1)
+        areas = shared_area(boxes, np.array(box))
         return predicted.words[areas.argmax()].cell if areas.any() else None
 
     return [

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tablegraph.alignment import pair_in_order
-from tablegraph.evaluation.canonical import CanonicalCell, Grid, canonicalise
+from tablegraph.evaluation.canonical import CanonicalCell, CanonicalGrid, canonicalise
 from tablegraph.evaluation.words import predicted_cells_of_words
 from tablegraph_data.table import Table
 
@@ -35,6 +35,7 @@ class Verdicts:
 
 
 def judge_cells(truth: Table, predicted: Table) -> Verdicts:
+    """By the two tests above."""
     true_grid, predicted_grid = canonicalise(truth), canonicalise(predicted)
     pairs = _cells_with_the_same_words(truth, predicted, true_grid, predicted_grid)
     rows_agree = _cover_paired_lines([(true.rows, found.rows) for true, found in pairs])
@@ -64,7 +65,7 @@ def share_caught(confidences: ArrayLike, is_wrong: ArrayLike) -> float | None:
 
 
 def _cells_with_the_same_words(
-    truth: Table, predicted: Table, true_grid: Grid, predicted_grid: Grid
+    truth: Table, predicted: Table, true_grid: CanonicalGrid, predicted_grid: CanonicalGrid
 ) -> list[tuple[CanonicalCell, CanonicalCell]]:
     true_cells = {cell.index: cell for cell in true_grid.cells}
     true_words, found_words = defaultdict(set), defaultdict(set)
@@ -94,9 +95,9 @@ def _cover_paired_lines(extents: list[tuple[range, range]]) -> list[bool]:
 
 def _pair_lines(extents: list[tuple[range, range]]) -> dict[int, int]:
     """The true line for each predicted line that has one: the alignment in order that gets the most cells' votes."""
-    true_line = max((true.stop for true, _ in extents), default=0)
-    found_line = max((found.stop for _, found in extents), default=0)
-    votes = np.zeros((true_line, found_line))
+    true_lines = max((true.stop for true, _ in extents), default=0)
+    found_lines = max((found.stop for _, found in extents), default=0)
+    votes = np.zeros((true_lines, found_lines))
     for true, found in extents:
         votes[true.start : true.stop, found.start : found.stop] += 1 / (len(true) * len(found))
     return {found: true for true, found in pair_in_order(votes)}
