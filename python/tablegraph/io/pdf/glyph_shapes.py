@@ -28,7 +28,8 @@ Sort = tuple[str, str, int]  # one glyph of one font: the font's name, the text,
 MODEL_FONTS = ("Helvetica", "Helvetica-Bold", "Times-Roman", "Times-Italic", "Courier")  # every viewer has them
 DIGITS = "0123456789"
 PLAIN = DIGITS + "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz#$%&()+-<=>?@"
-ACCENTED = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿ¼"
+LATIN_1 = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿ¼½¾£¥§"
+STOPS, WIDEST_STOP = ",.:;", 0.42  # in ems; they are too small to compare, but fonts of signs call < a comma
 MODEL_SIZE = 24  # in pixels
 SHAPE_SIDE = 12
 UNITS_AN_EM = 1000  # in which PDFium measures glyphs
@@ -57,8 +58,8 @@ class ShapeCheck:
         is_fair = (np.abs(glyphs.directions).min(axis=1, initial=1) < SQUARE) & ~is_cut
         fair = {sorts[index]: index for index in np.flatnonzero(is_fair).tolist()} if not is_fair.all() else samples
         new = {sort: index for sort, index in fair.items() if sort not in self._is_odd and len(sort[1]) == 1}
-        for known in (PLAIN, ACCENTED):
-            if chosen := {sort: index for sort, index in new.items() if sort[1] in known}:
+        for own, known in ((PLAIN, PLAIN), (LATIN_1, PLAIN + LATIN_1)):  # most tables need only the first
+            if chosen := {sort: index for sort, index in new.items() if sort[1] in own}:
                 sample = glyphs[np.array([*chosen.values()])]
                 is_odd = _are_odd(_patches(sample, ink), sample, known, DIGIT_DOUBT)
                 if is_odd.any():
@@ -66,6 +67,10 @@ class ShapeCheck:
                     patches = [_alone(one, enlarged(one)) for one in closer]
                     is_odd[is_odd] = _are_odd(patches, sample[is_odd], known, DIGIT_ODD)
                 self._is_odd.update(zip(chosen, is_odd.tolist(), strict=True))
+        if stops := {sort: index for sort, index in new.items() if sort[1] in STOPS}:
+            sample = glyphs[np.array([*stops.values()])]
+            lengths = ((sample.boxes[:, 2:] - sample.boxes[:, :2]) * np.abs(sample.directions)).sum(axis=1)
+            self._is_odd.update(zip(stops, (lengths > WIDEST_STOP * sample.sizes).tolist(), strict=True))
         checked = Counter(sort[0] for sort in samples if sort in self._is_odd)
         odd = {sort for sort in samples if self._is_odd.get(sort)}
         odd_counts = Counter(font for font, _, _ in odd)
@@ -86,8 +91,8 @@ def _are_odd(patches: list[Image], glyphs: Glyphs, known: str, digit_margin: flo
     shapes = _shapes([np.rot90(patch, turn) if turn else patch for patch, turn in zip(patches, turns, strict=True)])
     likeness = (_models(known) @ shapes.T).max(axis=0).T  # [glyph, character]
     own = likeness[np.arange(len(glyphs)), [known.index(text) for text in glyphs.texts]]
-    if known == PLAIN:  # geometric typefaces draw an a as an o with a stem
-        own = np.where(glyphs.texts == "a", np.maximum(own, likeness[:, PLAIN.index("o")]), own)
+    # Geometric typefaces draw an a as an o with a stem.
+    own = np.where(glyphs.texts == "a", np.maximum(own, likeness[:, PLAIN.index("o")]), own)
     is_digit = np.array([text in DIGITS for text in glyphs.texts])
     is_other_digit = is_digit & (likeness[:, : len(DIGITS)].max(axis=1) - own > digit_margin)
     return np.asarray((own < LEAST_LIKENESS) | (likeness.max(axis=1) - own > MOST_BEHIND) | is_other_digit)
