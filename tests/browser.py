@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import socket
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -37,6 +38,7 @@ def chromium():
     for flag in FLAGS + ["--no-sandbox"] * is_root:
         options.add_argument(flag)
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        driver.set_script_timeout(PATIENCE_SECONDS)
         yield driver
 
 
@@ -52,12 +54,17 @@ def served(folder, port=0):
 
     app = create_app(Folder(folder), ScanReader())
     guard, server = Guard(app), make_server(LOOPBACK, port, app, threaded=True)
+    connections = []
+    server.verify_request = lambda connection, _: connections.append(connection) or True
     threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
     try:
         yield f"http://{LOOPBACK}:{server.port}/?token={guard.token}"
     finally:
         server.shutdown()
         server.server_close()
+        for connection in connections:  # the browser opens some ahead of need, and their threads would still answer
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
 
 class Page:

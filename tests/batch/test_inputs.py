@@ -1,4 +1,3 @@
-import logging
 import os
 from pathlib import Path
 
@@ -57,8 +56,7 @@ def test_linked_folders_are_followed_once_and_loops_end(tmp_path):
     assert [item.name.as_posix() for item in find_inputs([tmp_path / "scans"], None)] == ["real/a", "linked/b"]
 
 
-def test_what_is_left_out_is_named_in_one_line(tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("tablegraph"), "propagate", True)
+def test_what_is_left_out_is_named_in_one_line(tmp_path, caplog):
     touch(tmp_path, "a.png", "a.json", "a_words.json", "a.table1.csv", ".DS_Store", "._a.png")
     find_inputs([tmp_path], None)
     assert not caplog.messages

@@ -1,6 +1,7 @@
 """The review page in Chromium."""
 
 from urllib.parse import urlsplit
+from zipfile import is_zipfile
 
 import openpyxl
 import pytest
@@ -126,14 +127,15 @@ def test_an_input_without_a_result_is_read_saved_and_downloaded(page, tmp_path):
         page.wait_for_message("Found 2 tables")
         assert [table["page"] for table in save(page, tmp_path / "new.json")] == [1, 2]
         page.click("#download")
-        page.wait((tmp_path / "new.xlsx").exists)
+        page.wait(lambda: is_zipfile(tmp_path / "new.xlsx"))
     assert len(openpyxl.load_workbook(tmp_path / "new.xlsx").worksheets) == 2
 
 
 def test_unsaved_work_outlasts_a_visit_elsewhere_and_a_change_on_disk(page, folder):
     write_result(folder / "without scan.json", result())
     with served(folder) as address:
-        page.open(address).choose(0, 0)
+        page.open(address).wait_for_scan()
+        page.choose(0, 0)
         page.type("Mine\n")
         page.press("ALT+PAGE_DOWN")
         page.wait(lambda: "--inputs" in page.text("#notice"))
@@ -150,6 +152,7 @@ def test_unsaved_work_outlasts_a_visit_elsewhere_and_a_change_on_disk(page, fold
 def test_unsaved_work_outlasts_a_restart_of_the_server(page, folder):
     with served(folder) as address:
         page.open(address).wait_for_scan()
+        page.wait(lambda: page.all("#inputs b"))  # the last thing that the page asks for
     page.choose(0, 0)
     page.type("Mine\n")
     page.press("CONTROL+s")

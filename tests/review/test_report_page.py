@@ -66,6 +66,7 @@ def test_the_chosen_cell_stays_lit_on_its_part_of_the_scan_while_the_pointer_lig
     page.actions().move_to_element(page.find("#cell-59-3")).move_by_offset(1, 0).perform()
     assert (page.text("td.chosen"), page.text("td.pointed")) == ("60.4", "59.3")
 
+    page.actions().move_to_element(page.find("h1")).perform()  # or the cell just pointed at may yet scroll the scan
     page.run('document.getElementById("scan-pane").scrollTo(0, 0)')
     page.actions().move_to_element(page.find("#cell-58-3")).perform()
     page.wait(lambda: page.is_in_sight("#pointed-mark"))

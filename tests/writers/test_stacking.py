@@ -4,6 +4,7 @@ import json
 import resource
 
 import openpyxl
+import psutil
 import pyarrow.parquet as pq
 import pytest
 
@@ -90,7 +91,7 @@ def test_a_full_sheet_goes_on_in_the_next(monkeypatch):
 
 def test_many_headers_need_few_open_files():
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (200, limits[1]))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (psutil.Process().num_fds() + 100, limits[1]))
     try:
         book = stacked("xlsx", DocumentTables([table_of(f"Header {number}", "1") for number in range(250)]))
     finally:
