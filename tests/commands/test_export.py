@@ -128,3 +128,9 @@ def test_a_bad_result_is_reported_and_the_rest_go_on(content, capsys):
     Path("bad.json").write_bytes(content)
     assert export("bad.json label.json -o out") == 1
     assert capsys.readouterr().err.count("error: bad.json") == 1 and Path("out/label.csv").read_text() == "a\n"
+
+
+def test_a_scan_is_sent_on_to_extract(capsys):
+    draw_scans()
+    assert export("scans/scan.png") == 1
+    assert "Read it with extract" in capsys.readouterr().err

@@ -9,6 +9,7 @@ ASIDES = {
     "percentages beside counts": "Sex|Patients|\nMen|120|(45.2)\nWomen|145|(54.8)",
     "with their sign": "Sex|Patients|Share\nMen|120|(45%)\nWomen|145|(55%)",
     "above a plain total": "Age|n|%\nYoung|10|(20.0)\nAdult|15|(30.0)\nOld|25|(50.0)\nAll|50|100.0",
+    "under a per cent sign": "|n|(%)\nMen|120|(45.2)\nWomen|145|(54.8)",
     "a percentage of costs": "Ward|Beds|Cost (%)\nEast|12|(45.2)\nWest|14|(54.8)",
     "beside amounts of money": "Ward|Cost|\nEast|$120|(45.2)\nWest|$145|(54.8)",
     "errors of amounts of money": "Ward|Cost|SE\nEast|$120|($4)\nWest|$145|($5)",

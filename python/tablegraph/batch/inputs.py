@@ -70,9 +70,13 @@ def find_inputs(paths: Sequence[Path], words: Path | None) -> list[Input]:
 
 
 def find_results(paths: Sequence[Path]) -> list[Input]:
+    """JSON files, searched for and named as images are."""
     inputs = _find(paths, (".json",), (*PAGE_SUFFIXES, *_RESULT_SUFFIXES))
     if not inputs:
         raise InputError(f"found no JSON result in {', '.join(map(str, paths))}. Write some with extract -o FOLDER/.")
+    for item in inputs:
+        if item.path.name.lower().endswith(PAGE_SUFFIXES):
+            item.problem = f"{item.path} is an image or a PDF, and export takes JSON results. Read it with extract."
     return inputs
 
 
