@@ -29,6 +29,8 @@ _SIGN_PLACES = re.compile(rf"(?P<positive>\+?\#)|[{_MINUS}]\#|\#[{_MINUS}]|\(\#\
 _PHONE_NUMBER = re.compile(r"\+[0-9 ]{7,}")
 _NETWORK_ADDRESS = re.compile(r"[0-9]{1,3}(?:\.[12][0-9][0-9]){3}")
 _LONGEST_FIGURE = 40  # characters
+_AS_ONES = str.maketrans("0123456789", "1" * 10)
+_UNGROUPED = str.maketrans("", "", ".,'’ ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,27 +113,34 @@ def _is_currency(unit: str) -> bool:
 
 def _read_digits(digits: str, mark: str) -> Number | None:
     whole, has_mark, decimals = digits.partition(mark)
-    separators = set(whole).difference("0123456789")
     is_code = len(whole) > 1 and whole[0] == "0"
-    if is_code or len(separators) > 1 or (has_mark and not decimals.isdigit()):
+    if is_code or (has_mark and not decimals.isdigit()):
+        return None
+    if not (grouping := _grouping(whole.translate(_AS_ONES), mark)):
         return None
     decimal_places = "." + "0" * len(decimals) if decimals else ""
-    if not separators:
-        return Number(Decimal(f"{whole or 0}.{decimals}"), ("0" if whole else "#") + decimal_places)
+    return Number(Decimal(f"{whole.translate(_UNGROUPED) or 0}.{decimals}"), grouping + decimal_places)
 
+
+@lru_cache(maxsize=1024)  # Babel is slow, and figures come in few shapes
+def _grouping(shape: str, mark: str) -> str | None:
+    """The format of a whole number shaped like 11,111, or None if nobody who uses this decimal mark groups so."""
+    separators = set(shape).difference("1")
+    if len(separators) != 1:
+        return None if separators else "0" if shape else "#"
     (separator,) = separators
     for locale in _LOCALES[mark]:
         try:
-            value = parse_decimal(whole.replace(separator, get_group_symbol(locale)), locale, strict=True)
+            parse_decimal(shape.replace(separator, get_group_symbol(locale)), locale, strict=True)
         except NumberFormatError:
             continue
         # Excel groups in threes with the reader's own mark. Any other way has to be spelt out.
-        spelt_out = re.sub("[0-9]", "#", whole[:-1]).replace(separator, "\\" + separator) + "0"
-        grouping = "#,##0" if separator in ".," and locale != "en_IN" else spelt_out
-        return Number(Decimal(f"{value}.{decimals}"), grouping + decimal_places)
+        spelt_out = shape[:-1].replace("1", "#").replace(separator, "\\" + separator) + "0"
+        return "#,##0" if separator in ".," and locale != "en_IN" else spelt_out
     return None
 
 
+@lru_cache(maxsize=1024)
 def _format(before: str, digits: str, after: str, is_negative: bool) -> str:
     """A format has a section for positive values and one for negative ones, which matters once a cell is edited."""
     printed = _literal(before) + digits + _literal(after)
