@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import re
@@ -61,6 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     for name in _LIBRARY_THREAD_SETTINGS:  # --threads shares out the cores; these pools would only fight over them
         os.environ.setdefault(name, "1")
+    atexit.register(gc.freeze)  # collecting the libraries' objects at exit would take an eighth of a short run
 
     from tablegraph.batch.files import OutputFiles
     from tablegraph.batch.run import Batch
