@@ -158,9 +158,9 @@ def _tiff_offsets(source: ImageFile) -> list[int]:
     with _opened(source) as picture:
         if picture.format != "TIFF":
             return []
-    return (
-        _walk_pages(source, None) if isinstance(source, bytes) else _walk_pages(Path(source), file_stamp(Path(source)))
-    )
+    if isinstance(source, bytes):
+        return _walk_pages(source, None)
+    return _walk_pages(Path(source), file_stamp(Path(source)))
 
 
 @lru_cache(maxsize=1)  # the pages of a file are read one after another
