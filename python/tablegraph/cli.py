@@ -44,6 +44,7 @@ def _log_to_stderr() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Runs the command in `argv`, or else in the program's own arguments, and returns the exit status."""
     argv = sys.argv[1:] if argv is None else argv
     args = _parser(argv[0] if argv else None).parse_args(argv)
     _log_to_stderr()

@@ -40,6 +40,7 @@ def checked_hints(
 
 
 def checked_decimal(decimal: str | None) -> str | None:
+    """Raises UsageError for anything but a point, a comma or None."""
     if decimal not in (None, *DECIMAL_MARKS):
         raise UsageError(f'decimal is {decimal!r}. Give "." or ",", or leave it to what the document shows.')
     return decimal

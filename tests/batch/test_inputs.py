@@ -23,7 +23,7 @@ def test_the_same_name_in_two_folders():
     assert [str(item.name) for item in find_inputs([Path("a/x.png"), Path("b/x.png")], None)] == ["a-x", "b-x"]
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
+@settings(max_examples=100)
 @given(
     st.sets(
         st.tuples(

@@ -144,7 +144,7 @@ def test_one_box_on_blank_paper_says_nothing_about_the_scale():
     assert len(boxed([(4, 9, 52, 21)]).for_page(1, 400, 200, image=image)) == 1
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(st.lists(st.tuples(*[st.floats(-1e12, 1e12)] * 4), min_size=1, max_size=3))
 def test_strays_end_up_inside_the_page(strays):
     words = boxed(GRID + strays).for_page(1, 400, 200)

@@ -22,7 +22,7 @@ def part(rows, page=1, header_rows=1, width=90, caption=None):
     return Table(cells, words, page, (0, 0, width * len(rows[0]), len(rows)), caption)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(st.sets(st.integers(1, len(BODY) - 1)), st.booleans(), st.booleans())
 def test_a_table_cut_anywhere_is_joined_again(cuts, repeats_header, takes_first_row_for_header):
     edges = [0, *sorted(cuts), len(BODY)]

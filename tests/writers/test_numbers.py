@@ -79,7 +79,7 @@ def test_codes_and_marked_figures_stay_text(text):
     assert read_figure(text) is None
 
 
-@settings(max_examples=300, deadline=None, derandomize=True)
+@settings(max_examples=300)
 @given(st.lists(st.integers(-(10**9), 10**9), min_size=1, max_size=6), st.integers(0, 3), st.sampled_from(LOCALES))
 def test_a_column_is_right_or_text_and_all_right_once_the_mark_is_given(units, places, locale):
     amounts = [Decimal(unit).scaleb(-places) for unit in units]

@@ -33,7 +33,7 @@ CAPTIONED = replace(SALES, caption="Table 7: Sales <net>", notes="* Estimated.\n
 AWKWARD_TEXT = st.text("<>&|\\*_`[]()!#~$;=\"', ab1é", max_size=12) | (
     st.sampled_from(["&amp;", "<b>x</b>", "[a](b)", "<r><t>x</t></r>", "_x000D_", "{=1}", "mailto:a"])
 )
-quick = settings(max_examples=60, deadline=None, derandomize=True)
+quick = settings(max_examples=60)
 
 
 def row_of(*texts):

@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 
 class Cluster:
+    """Stands in for `Workers`. Making one connects, and waits for the first worker."""
+
     def __init__(self, address: str) -> None:
         for name in ("distributed", "distributed.client"):  # they tell of each job handed on, and print tracebacks
             logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -43,6 +45,7 @@ class Cluster:
 
     @property
     def count(self) -> int:
+        """The workers that there are now."""
         with _scheduler_reached():
             return max(len(self._client.nthreads()), 1)
 
@@ -63,6 +66,7 @@ class Cluster:
             yield _result(*started.popleft(), on_death)
 
     def close(self) -> None:
+        """Disconnects. The cluster runs on."""
         self._client.close()
 
 

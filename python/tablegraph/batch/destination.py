@@ -20,6 +20,8 @@ _FORMAT_OF_ENDING = {f".{name}": name for name in FORMATS} | {".htm": "html", ".
 
 @dataclass(frozen=True)
 class Destination:
+    """Where the results go, and in what form."""
+
     format: str
     path: Path | None = None  # None is standard output
     is_folder: bool = False
@@ -30,6 +32,7 @@ class Destination:
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, folder_format: str) -> None:
+    """`folder_format` is the default for a folder of results."""
     add = parser.add_argument_group("output").add_argument
     add("-o", "--output", metavar="PATH", help="a file, whose ending sets the format, or a folder (default: print)")
     add("--format", choices=FORMATS, type=str.lower, help=f"default: csv when printing, {folder_format} in a folder")
@@ -40,6 +43,7 @@ def add_output_arguments(parser: argparse.ArgumentParser, folder_format: str) ->
 
 
 def format_of(path: Path) -> str | None:
+    """By its ending, in any letter case."""
     return _FORMAT_OF_ENDING.get(path.suffix.lower())
 
 

@@ -43,6 +43,7 @@ class OutputFiles:
         self._records = lru_cache(_OPEN_RECORDS)(Record)
 
     def record(self, folder: Path) -> Record:
+        """That of the folder, read at first need."""
         return self._records(folder.resolve())
 
     def claim(self, path: Path, option: str) -> None:

@@ -21,6 +21,7 @@ def program_digest() -> str:
 
 
 def models_digest(models: Iterable[Path]) -> str:
+    """Of the user's own models. One that is missing is refused later, as it is opened."""
     files = (path / MODEL_FILE if path.is_dir() else path for path in models)
     return _digest(path for path in files if path.is_file())
 

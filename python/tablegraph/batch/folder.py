@@ -35,6 +35,7 @@ class ResultFolder:
         return bool(origins) and all(origin == replace(wanted, parts=len(origins)) for origin in origins)
 
     def save(self, item: Input, document: DocumentTables) -> None:
+        """Writes the input's files, and removes the untouched ones that its earlier result had besides."""
         name = self._free_name(item)
         stem = self._path / name
         if name != item.name:

@@ -34,6 +34,8 @@ _NAMINGS: tuple[Callable[[Path], str], ...] = (
 
 @dataclass(slots=True)
 class Input:
+    """One file to read, and what the run has learnt about it."""
+
     path: Path
     name: Path  # of its result within the output folder, without the ending
     words: Path | None = None
@@ -44,6 +46,7 @@ class Input:
 
     @property
     def source(self) -> Path | bytes:
+        """What to open."""
         return self.path if self.content is None else self.content
 
     def digest(self) -> str:
@@ -54,9 +57,11 @@ class Input:
         return self._digest
 
     def about(self, message: str) -> str:
+        """The message, with the input's path unless it names the file already."""
         return message if self.path.name in message else f"{self.path}: {message}"
 
     def error_message(self) -> str:
+        """Its problem, as it is printed."""
         return "error: " + self.about(self.problem or "").replace("\n", "\n       ")
 
 
@@ -81,6 +86,7 @@ def find_results(paths: Sequence[Path]) -> list[Input]:
 
 
 def standard_input(words: Path | None) -> Input:
+    """Reads it whole."""
     content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
     if not content:
         raise InputError("standard input is empty. Pipe an image or a PDF into it, or name a file in place of -.")

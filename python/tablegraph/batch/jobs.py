@@ -38,6 +38,8 @@ class Reading:
 
 @dataclass
 class Outcome:
+    """What a job sends back."""
+
     page_count: int = 0
     tables: list[Table] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
@@ -74,6 +76,7 @@ def _outcome_of(path: Path) -> Iterator[Outcome]:
 
 
 def count_pages(password: str | None, item: Input) -> Outcome:
+    """Also finds out whether the input can be opened at all."""
     from tablegraph.io.preview import page_count
 
     with _outcome_of(item.path) as outcome:
@@ -83,6 +86,7 @@ def count_pages(password: str | None, item: Input) -> Outcome:
 
 
 def read_pages(reading: Reading, job: tuple[Input, list[int]]) -> Outcome:
+    """The tables on some pages of one input."""
     item, pages = job
     if item.problem:  # an earlier page failed, so these would be thrown away
         return Outcome()
@@ -96,6 +100,7 @@ def read_pages(reading: Reading, job: tuple[Input, list[int]]) -> Outcome:
 
 
 def death(item: Input) -> Outcome:
+    """The outcome of a job that keeps killing its worker."""
     return Outcome(
         problem=f"{item.path} stopped the process that was reading it: memory ran out, or the file is damaged. "
         "Scale it down, or save it again."

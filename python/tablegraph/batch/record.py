@@ -64,6 +64,7 @@ class Record:
         return [path for path in paths if path.parent == self._folder and path.is_file()]
 
     def add(self, name: str, digest: str, origin: Origin | None) -> None:
+        """Notes that this content is about to be written under the name."""
         if self.has(name, digest) and self.origin(name, digest) == self.origin(name) == origin:
             return
         # Without its line the result still stands, and a later run keeps it rather than replace it.
@@ -90,6 +91,7 @@ class Record:
 
 
 def file_digest(path: Path) -> str:
+    """Of its content."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:DIGEST_LENGTH]
 

@@ -34,6 +34,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Batch:
+    """The inputs of one run, and how and where they are read."""
+
     inputs: list[Input]
     reading: Reading
     cores: int

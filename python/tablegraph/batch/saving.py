@@ -46,6 +46,7 @@ class Saver:
             files.claim(destination.path, "-o")
 
     def is_current(self, item: Input) -> bool:
+        """Whether reading the input again would give the result that is in the folder."""
         try:
             return self._folder is not None and not item.problem and self._folder.is_current(item)
         except OSError:  # reading it will say what is wrong

@@ -21,6 +21,8 @@ PDF_HEAD_BYTES = 1024  # viewers accept this much before the signature
 
 
 class Document(Protocol):
+    """An open input. Its pages count from 1."""
+
     page_count: int
 
     def page(self, number: int) -> Page:
@@ -34,6 +36,8 @@ class Document(Protocol):
 
 
 class ImageDocument:
+    """The `Document` of an image file, which may have several frames, or of an array."""
+
     def __init__(self, source: Path | bytes | np.ndarray) -> None:
         self._source = source
         self.page_count = 1 if isinstance(source, np.ndarray) else count_pages(source)
@@ -51,6 +55,7 @@ class ImageDocument:
 
 @contextmanager
 def open_document(source: Source, password: str | None = None) -> Iterator[Document]:
+    """Its content tells a PDF from an image. `password` is that of an encrypted PDF."""
     if isinstance(source, np.ndarray):
         yield ImageDocument(source)
         return

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class Page:
+    """A grey image, and the text layer if it is a PDF's page and has one."""
+
     number: int
     image: Image
     size: tuple[float, float]  # in the units of results: pixels, or points for a PDF
@@ -30,6 +32,7 @@ class Page:
 
 
 def check_word_count(count: int, page: int) -> None:
+    """Raises InputError past the limit."""
     if count > MAX_WORDS:
         raise InputError(f"page {page} is over the limit of {MAX_WORDS:,} words a page. Split it into smaller pages.")
 

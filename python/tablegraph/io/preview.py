@@ -9,6 +9,7 @@ from tablegraph_data.table import Image
 
 
 def page_count(source: Source, password: str | None = None) -> int:
+    """Without rendering any."""
     with open_document(source, password) as document:
         return document.page_count
 

@@ -18,6 +18,8 @@ _PAGE_QUALITY, _TABLE_QUALITY = 85, 60  # of JPEG
 
 
 class Picture(TypedDict):
+    """A JPEG image as a data URL."""
+
     url: str
     box: list[float]  # what it shows, in the units of a result's boxes
 

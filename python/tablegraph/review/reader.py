@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class ScanReader:
+    """Holds the options for reading. The models are loaded at first need."""
+
     models: list[Path] | None = None
     password: str | None = None
     ocr_engine: str = BUILTIN_ENGINE
@@ -27,9 +29,11 @@ class ScanReader:
     _reading: threading.Lock = field(init=False, default_factory=threading.Lock)
 
     def page_count(self, scan: Path) -> int:
+        """Raises InputError where the scan cannot be opened."""
         return page_count(scan, self.password)
 
     def picture(self, scan: Path, page: int) -> Picture:
+        """Of a whole page, counted from 1."""
         if page > (last := self.page_count(scan)):
             raise InputError(f"{scan.name} has no page {page}; its last page is {last}. Is the result another file's?")
         return page_picture(*page_image(scan, page, self.password))

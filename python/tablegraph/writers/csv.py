@@ -35,6 +35,7 @@ def _defused(match: re.Match[str]) -> str:
 
 
 def rows_to_csv(rows: Iterable[Iterable[str]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     buffer = io.StringIO()
     defused = ([_FORMULA_START.sub(_defused, text) for text in row] for row in rows)
     csv.writer(buffer, lineterminator="\n").writerows(defused)
@@ -42,10 +43,12 @@ def rows_to_csv(rows: Iterable[Iterable[str]]) -> str:
 
 
 def table_to_csv(table: Table) -> str:
+    """The grid alone, without caption or notes."""
     return rows_to_csv(text_rows(table))
 
 
 def csv_text(document: DocumentTables) -> Iterator[str]:
+    """Where there are several tables, a comment line heads each."""
     for number, table in enumerate(document.tables, 1):
         if len(document.tables) > 1:
             yield "\n" * (number > 1) + f"# Table {number} (page {table.page})\n"

@@ -25,6 +25,8 @@ class Tables(Protocol):
 
 @dataclass
 class DocumentTables:
+    """The tables, and all else that decides how they are written."""
+
     tables: Tables
     name: str = ""  # of the input, where each row says its file
     decimal: str | None = None  # the decimal mark, if the user gave it

@@ -52,6 +52,7 @@ def table_with_notes(table: Table) -> str:
 
 
 def html_text(document: DocumentTables) -> Iterator[str]:
+    """A whole page, piece by piece."""
     yield _PAGE_START
     for place, table in document.placed_tables():
         if len(document.tables) > 1:

@@ -24,6 +24,7 @@ def _paragraphs(text: str | None) -> list[str]:
 
 
 def table_to_markdown(table: Table) -> str:
+    """Between its caption and its notes. With no header, the first row stands in for one."""
     rows = text_rows(table)
     if header_rows := header_row_count(table):
         rows[:header_rows] = [column_names(table)]
@@ -34,6 +35,7 @@ def table_to_markdown(table: Table) -> str:
 
 
 def markdown_text(document: DocumentTables) -> Iterator[str]:
+    """Where there are several tables, a heading gives the page of each."""
     for index, (place, table) in enumerate(document.placed_tables()):
         if len(document.tables) > 1:
             yield "\n" * (index > 0) + f"## {place}\n\n"

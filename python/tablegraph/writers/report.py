@@ -49,6 +49,7 @@ class Report:
         self._listed(name)["note"] = message
 
     def write(self, file: IO[bytes]) -> None:
+        """The whole page, with all that was added so far."""
         inputs = escape(_compact_json(list(self._inputs.values())), quote=False)
         file.write(_encoded(f'{page_html("report")}<div hidden id="listed-inputs">{inputs}</div>\n'))
         self._store.seek(0)

@@ -15,11 +15,14 @@ SPOOL_BYTES = 4 << 20  # less than this stays in memory
 
 
 class Spool(Generic[Item]):
+    """Each reading gives a fresh copy of an item, so changing one has no effect on the list."""
+
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(SPOOL_BYTES)  # noqa: SIM115
         self._offsets = array("q")
 
     def append(self, item: Item) -> None:
+        """Stores the item as it is now."""
         self._offsets.append(self._file.seek(0, os.SEEK_END))
         pickle.dump(item, self._file)
 
@@ -34,4 +37,5 @@ class Spool(Generic[Item]):
         return len(self._offsets)
 
     def close(self) -> None:
+        """Frees the scratch file."""
         self._file.close()

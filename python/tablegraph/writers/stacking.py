@@ -42,6 +42,7 @@ class Block:
 
 
 def blocks(documents: Iterable[DocumentTables]) -> Iterator[Block]:
+    """One for each table that has cells."""
     spellings: dict[str, str] = {}
     headers: set[tuple[str, ...]] = set()
     for document in documents:
@@ -61,6 +62,7 @@ def blocks(documents: Iterable[DocumentTables]) -> Iterator[Block]:
 
 
 def write_jsonl(documents: Iterable[DocumentTables], file: IO[bytes]) -> None:
+    """One object a row, with the printed text."""
     for block in blocks(documents):
         for row in block.records(text_rows(block.table)):
             file.write(json.dumps(row, ensure_ascii=False).encode(errors="replace") + b"\n")

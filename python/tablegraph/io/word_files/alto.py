@@ -12,6 +12,7 @@ _EDGES = ("HPOS", "VPOS", "WIDTH", "HEIGHT")
 
 
 def read_alto(content: bytes) -> dict[int | None, WordPage]:
+    """By page number, in the order of the file."""
     try:
         root = ElementTree.fromstring(content)
     except (ElementTree.ParseError, ValueError, LookupError) as error:

@@ -15,6 +15,7 @@ _ALTERNATIVE_IDS = ("lstm_choices_", "choice_", "timestep", "symbol_")  # Tesser
 
 
 def read_hocr(text: str) -> dict[int | None, WordPage]:
+    """By page number, in the order of the file."""
     parser = _Parser()
     parser.feed(text)
     parser.close()

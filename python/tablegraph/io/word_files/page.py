@@ -13,6 +13,8 @@ from tablegraph_data.table import Box, Word
 
 @dataclass
 class WordPage:
+    """One page's words, in the file's own units."""
+
     words: list[Word] = field(default_factory=list)
     size: tuple[float, float] | None = None  # width and height, where the file states them
     in_pixels: bool = True  # ALTO may measure in millimetres or inches
@@ -20,6 +22,7 @@ class WordPage:
 
 
 def parse_box(values: Iterable[Any], place: str) -> Box:
+    """From left, top, right and bottom. `place` is for the message."""
     try:
         x0, y0, x1, y1 = map(float, values)
         if math.isfinite(x0 + y0 + x1 + y1) and not isinstance(values, str):

@@ -19,6 +19,7 @@ _QUOTED_FIELD = re.compile(r'(?<![^\t\n])"((?:[^"\n]|"")*)"(?![^\t\n])')
 
 
 def read_tsv(text: str, header: re.Match[str]) -> dict[int | None, WordPage]:
+    """By page number. `header` is where HEADER matched in the text."""
     separator = header[1]
     is_quoted = separator != "\t" or _has_quoted_fields(text)
     lines = io.StringIO(text[header.start() :])

@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class WordFile:
+    """The words of all pages, as the file gives them."""
+
     name: str  # for messages
     pages: dict[int | None, WordPage]  # the key is None where the file does not number its pages
 
