@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 from tablegraph_data.cell_words import assign_by_overlap
 from tablegraph_data.checks.corrections import follow_corrections
 from tablegraph_data.checks.grid import check_grid, drop_covered_cells, require_within_limits
 from tablegraph_data.problems import DataError
-from tablegraph_data.table import Cell, Table, Word
-
-Part = TypeVar("Part", Cell, Word)
+from tablegraph_data.table import Table, Word
 
 
 def link_stored_words(table: Table, origin: str) -> None:
@@ -38,24 +36,19 @@ def follow_typing(table: Table, origin: str) -> None:
 
 def _relink(table: Table, origin: str) -> None:
     """Makes the words follow the cells' text, which stays as it is."""
-    parts: list[Cell | Word] = [*table.cells, *table.words]
-    page_height = max((part.box[3] for part in parts if part.box), default=0)
-
-    def below_earlier_pages(part: Part) -> Part:  # or the parts of a joined table would lie on top of each other
-        if part.box is None:
-            return replace(part)
-        x0, y0, x1, y1 = part.box
-        drop = ((part.page or table.page) - table.page) * page_height
-        return replace(part, box=(x0, y0 + drop, x1, y1 + drop))
-
-    cells, words = [*map(below_earlier_pages, table.cells)], [*map(below_earlier_pages, table.words)]
-    follow_corrections(replace(table, cells=cells, words=words), origin)
+    cells = [*map(replace, table.cells)]
+    follow_corrections(replace(table, cells=cells), origin)
     # Text that was moved to where its word lies looks just like an edited link, for which the text gives way.
     if reverted := {number for number, cell in enumerate(cells) if cell.text != table.cells[number].text}:
-        words = [replace(word, cell=None) if word.cell in reverted else word for word in words]
-        follow_corrections(replace(table, cells=[*map(below_earlier_pages, table.cells)], words=words), origin)
-    for word, linked in zip(table.words, words, strict=True):
-        word.cell = linked.cell if 0 <= (linked.cell or 0) < len(cells) else None
+        _unlink(table.words, lambda cell: cell in reverted)
+        follow_corrections(replace(table, cells=[*map(replace, table.cells)]), origin)
+    _unlink(table.words, lambda cell: not 0 <= cell < len(cells))
+
+
+def _unlink(words: list[Word], is_wrong: Callable[[int], bool]) -> None:
+    for word in words:
+        if word.cell is not None and is_wrong(word.cell):
+            word.cell = None
 
 
 def _words_by_cell(table: Table) -> list[list[Word]]:

@@ -134,3 +134,10 @@ def test_a_scan_is_sent_on_to_extract(capsys):
     draw_scans()
     assert export("scans/scan.png") == 1
     assert "Read it with extract" in capsys.readouterr().err
+
+
+def test_the_header_outlasts_the_deletion_of_a_title_above_it(capsys):
+    label({"row": 1, "col": 0, "text": "Sales", "header": True}, {"row": 2, "col": 0, "text": "98"})
+    assert export("label.json --format jsonl") == 0
+    assert [json.loads(line).get("Sales") for line in capsys.readouterr().out.splitlines()] == ["98"]
+    assert tablegraph.load("label.json")[0].to_pandas().to_dict("list") == {"Sales": ["98"]}

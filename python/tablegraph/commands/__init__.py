@@ -1,4 +1,1 @@
-"""One module for each subcommand: `add_arguments(parser)` declares its options, and `run(args)` gives its exit status.
-
-Each imports what is slow only once it runs, so that `--help` is quick.
-"""
+"""One module a subcommand. Each has `add_arguments` and `run`, and loads heavy libraries only inside `run`."""

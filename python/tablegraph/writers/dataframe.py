@@ -13,5 +13,6 @@ from tablegraph_data.table import Table
 def table_to_dataframe(table: Table, rows: Sequence[Sequence[object]]) -> pd.DataFrame:
     """`rows` has the value of each slot of the grid."""
     header = header_texts(table)
-    columns = pd.MultiIndex.from_arrays(header) if len(header) > 1 else header[0] if header else None
+    levels = [texts for texts in header if any(texts)]
+    columns = pd.MultiIndex.from_arrays(levels) if len(levels) > 1 else levels[0] if levels else None
     return pd.DataFrame(rows[len(header) :], columns=columns)

@@ -30,7 +30,8 @@ def header_row_count(table: Table) -> int:
         if cell.text:
             for row in range(cell.row, cell.row + cell.rowspan):
                 header_lead[row] += 1 if cell.header else -1
-    count = 0
+    top = min(header_lead, default=0)  # the rows above have no text, as when a title was deleted
+    count = top if header_lead[top] > 0 else 0
     while header_lead[count] > 0:
         count += 1
     while count in cut_by_span:
