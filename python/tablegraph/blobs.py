@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablegraph.arrays import ragged_range
+from tablegraph_data.geometry import Flags
 from tablegraph_data.table import Image
 
 Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
-Boxes = NDArray[np.int32]  # [box, 4]: x0, y0, x1, y1, the ends excluded
+PixelBoxes = NDArray[np.int32]  # [box, 4]: x0, y0, x1, y1, the ends excluded
 
 _SMALL_BOX = 150  # pixels; it is quicker to set those of all smaller boxes at once
 
@@ -40,7 +40,7 @@ class Blobs:
         self.width, self.height = self.x1 - self.x0, self.y1 - self.y0
         self.area = np.bincount(self._run_owners, self._lengths, count - 1).astype(np.intp)
         self.centre, self.middle = self.x0 + self.width // 2, self.y0 + self.height // 2
-        self.boxes: Boxes = np.stack([self.x0, self.y0, self.x1, self.y1], axis=1)
+        self.boxes: PixelBoxes = np.stack([self.x0, self.y0, self.x1, self.y1], axis=1)
 
     @cached_property
     def _pixels(self) -> Indices:
@@ -86,7 +86,7 @@ def morph(image: NDArray, operation: int, width: float, height: float) -> Image:
     return np.asarray(cv2.morphologyEx(image.view(np.uint8), operation, kernel, borderType=cv2.BORDER_REPLICATE))
 
 
-def enclose(boxes: Boxes) -> tuple[int, int, int, int]:
+def enclose(boxes: PixelBoxes) -> tuple[int, int, int, int]:
     x0, y0, x1, y1 = boxes.T.tolist()
     return min(x0), min(y0), max(x1), max(y1)
 

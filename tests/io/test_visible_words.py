@@ -289,6 +289,23 @@ def test_a_mark_that_nothing_reads_is_never_silently_missing(ocr):
     assert mark.box == pytest.approx((200, 240, 209, 249), abs=1.5)
 
 
+@pytest.mark.parametrize(
+    ("drawn", "figure"),
+    [
+        (b"190 546.2 4.5 0.8 re f\n", "-2,310"),
+        (b"188 540 0.6 20 re f 190 546.2 4.5 0.8 re f\n", "-2,310"),
+        (b"160 546.2 34.5 0.8 re f\n", "2,310"),
+        (b"193 540 0.6 20 re f\n", "2,310"),
+        (b"189 544 5 5 re f\n", "2,310"),
+    ],
+    ids=["a bar", "a bar beside a rule", "a long line", "a rule", "a square"],
+)
+def test_a_minus_that_is_drawn_is_kept_and_doubted(drawn, figure):
+    words = seen(pdf(table(100, 200) + drawn), Says(), AREA)
+    assert [word.text for word in words if "2,310" in word.text] == [figure]
+    assert (figure in doubted(words)) == figure.startswith("-")
+
+
 def test_a_drawn_tick(ocr):
     assert said(table(100, 200, WITH_A_GAP) + TICK, ocr, AREA)[-1] == "✓"
 

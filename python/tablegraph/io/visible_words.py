@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ import numpy as np
 from tablegraph.blobs import morph
 from tablegraph.io.page import check_word_count
 from tablegraph.io.pdf.glyphs import Glyphs
-from tablegraph.io.pdf.marks import find_marks
+from tablegraph.io.pdf.marks import find_marks, has_drawn_minus
 from tablegraph.io.pdf.overlaps import overlaps_any
 from tablegraph.io.pdf.second_opinion import DOUBT, SAME_WORD, SURE, Piece, with_suspects_settled, with_transcript_heard
 from tablegraph.io.pdf.words import LayerWord, words_of
@@ -31,6 +32,7 @@ BESIDE = 0.8  # in ems: a mark this near to a word shares its cell
 SEAL_FRINGE, WORD_FRINGE = 7, 2  # pixels
 UNEVEN_SIDES = 0.2  # by how much the sides of a check box may differ
 TICKS, CHECK_BOXES = set("✓✗xX×●■"), set("☐☑")
+_UNSIGNED = re.compile(r"[$€£¥.]?\d")
 
 logger = logging.getLogger(__name__)
 
@@ -102,6 +104,12 @@ def _with_marks(
     """The words, and what else is written there: ticks drawn as paths, outlined text, or words in a picture."""
     em = float(np.median(printed.shown.sizes)) if len(printed.shown) else words[0].box[3] - words[0].box[1]
     rest = _in_crop(printed.rest, crop)
+    words = [
+        replace(word, text=f"-{word.text}", confidence=DOUBT)  # as the bar may be a bullet, or a chart's key
+        if _UNSIGNED.match(word.text) and has_drawn_minus(rest, word.box, em)
+        else word
+        for word in words
+    ]
     marks = find_marks(rest, em)
     if len(marks) and (seal := layer.seal_in(printed.rest)).any():
         is_sealed = morph(seal, cv2.MORPH_DILATE, SEAL_FRINGE, SEAL_FRINGE)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tablegraph.blobs import Blobs, Flags, morph
+from tablegraph.blobs import Blobs, morph
+from tablegraph_data.geometry import Flags
 from tablegraph_data.table import Image
 
 WORKING_HEIGHT = 16  # pixels that a digit is scaled to, unless it is near that already

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from tablegraph.blobs import Blobs, Flags, Indices, groups, labels_at, paint
+from tablegraph.blobs import Blobs, Indices, groups, labels_at, paint
+from tablegraph_data.geometry import Flags
 
 SMALLEST_LETTER = 0.5  # anything lower is a mark: a dot, a dash, an accent
 SURE_LETTER = 0.72  # anything lower may still be a comma, a raised figure or part of a broken letter

@@ -5,9 +5,10 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from tablegraph.blobs import Blobs, Boxes, Flags, morph
+from tablegraph.blobs import Blobs, PixelBoxes, morph
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import SMALLEST_LETTER
+from tablegraph_data.geometry import Flags
 
 
 def noise(blobs: Blobs, ink: Ink) -> Flags:
@@ -32,7 +33,7 @@ def _count_nearby(blobs: Blobs, counted: Flags, unit: float) -> np.ndarray:
     return np.asarray(cv2.boxFilter(grid, -1, (3, 3), normalize=False))[rows, columns]
 
 
-def strays_between_lines(phrases: Boxes, other_ink: Flags, unit: float) -> Flags:
+def strays_between_lines(phrases: PixelBoxes, other_ink: Flags, unit: float) -> Flags:
     """Low phrases on no line of text that are among dirt, above all text, or in line with the remains of a rule."""
     is_low = phrases[:, 3] - phrases[:, 1] < SMALLEST_LETTER * unit
     inset = round(0.2 * unit)

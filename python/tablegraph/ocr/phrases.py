@@ -9,11 +9,12 @@ from functools import cached_property, partial
 import cv2
 import numpy as np
 
-from tablegraph.blobs import Blobs, Boxes, Flags, Indices, enclose, groups, morph, paint
+from tablegraph.blobs import Blobs, Indices, PixelBoxes, enclose, groups, morph, paint
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.lines import LARGEST_DOT, SHORTEST_LEADER, SMALLEST_LETTER, cut_touching_lines, find_lines
 from tablegraph.ocr.noise import noise, strays_between_lines
 from tablegraph.ocr.rules import find_rules, pieces_of_rules
+from tablegraph_data.geometry import Flags
 from tablegraph_data.table import Box, Image
 
 PHRASE_GAP = 0.9  # units
@@ -27,7 +28,7 @@ MARGIN = 2  # pixels around a picture, for the faint edges of its strokes
 class Phrase:
     """Lengths are in the working image, but for those named `input`."""
 
-    glyphs: Boxes  # left to right; a glyph is all the ink between two clear columns
+    glyphs: PixelBoxes  # left to right; a glyph is all the ink between two clear columns
     unit: float  # the height that its digits are taken to have
     ink: Ink
     picture_of: Callable[[int, int, int, int], Image]  # its own ink inside a box

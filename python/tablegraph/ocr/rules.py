@@ -5,8 +5,9 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from tablegraph.blobs import Blobs, Flags, morph
+from tablegraph.blobs import Blobs, morph
 from tablegraph.ocr.ink import Ink
+from tablegraph_data.geometry import Flags
 
 LARGE_LETTER = 1.35  # units; higher than a line of ordinary type
 X_HEIGHT = 0.65  # of an l

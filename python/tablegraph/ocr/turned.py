@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tablegraph.blobs import Blobs, Boxes, groups, paint
+from tablegraph.blobs import Blobs, PixelBoxes, groups, paint
 from tablegraph.ocr.ink import Ink
 from tablegraph.ocr.orientation import CLEAR_LEAD, legible
 from tablegraph.ocr.words import Reading, least_sure
@@ -47,7 +47,7 @@ def with_turned_text(
     return [line for line, gone in zip(lines, is_turned, strict=True) if not gone], turned
 
 
-def _piles(boxes: Boxes, is_sure: np.ndarray, ink: Ink) -> Iterator[Boxes]:
+def _piles(boxes: PixelBoxes, is_sure: np.ndarray, ink: Ink) -> Iterator[PixelBoxes]:
     narrow = np.flatnonzero(boxes[:, 2] - boxes[:, 0] < WIDEST_IN_PILE * ink.unit)
     if np.count_nonzero(~is_sure[narrow]) < 2:
         return
@@ -59,7 +59,7 @@ def _piles(boxes: Boxes, is_sure: np.ndarray, ink: Ink) -> Iterator[Boxes]:
             yield piles.boxes[pile]
 
 
-def _whole_line(pile: Boxes, figures: Boxes, ink: Ink) -> Boxes:
+def _whole_line(pile: PixelBoxes, figures: PixelBoxes, ink: Ink) -> PixelBoxes:
     """The pile's box, grown up and down over spaces as far as a rule or an upright figure."""
     x0, y0, x1, y1 = pile.tolist()
     side = round(SIDE * ink.unit)
@@ -79,7 +79,7 @@ def _whole_line(pile: Boxes, figures: Boxes, ink: Ink) -> Boxes:
 
 
 def _read_turned(
-    image: Image, box: Boxes, ink: Ink, turns: int, read: Callable[[Image, float], list[Word]]
+    image: Image, box: PixelBoxes, ink: Ink, turns: int, read: Callable[[Image, float], list[Word]]
 ) -> list[Word]:
     left, top, right, bottom = (box / np.tile(ink.scale, 2)).round().astype(int).tolist()
     crop, unit = image[top:bottom, left:right], ink.unit / ink.scale[1]

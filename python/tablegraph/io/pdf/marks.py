@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tablegraph_data.geometry import Boxes, merge_overlapping
-from tablegraph_data.table import Image
+from tablegraph_data.table import Box, Image
 
 FAINTEST_EDGE = 48  # of 255, between two pixels
 # In ems.
@@ -17,6 +17,7 @@ STROKE_GAP = 0.25
 MARK_HEIGHTS = (0.3, 3.0)
 SLIMMEST_MARK = 0.2
 LEAST_OUTLINE = 0.35  # both across and down, which a bar does not have
+MINUS_WIDTHS, THICKEST_MINUS, MINUS_GAP = (0.22, 1.0), 0.2, 0.4
 
 
 def find_marks(image: Image, em: float) -> Boxes:
@@ -38,6 +39,18 @@ def find_marks(image: Image, em: float) -> Boxes:
             if outline > LEAST_OUTLINE * max(em, width, height) and not _is_crossing(image, x, y, width, height, em):
                 marks.append((x + 1, y + 1, x + width, y + height))
     return merge_overlapping(np.array(marks, np.float64))  # a box has an outline inside as well
+
+
+def has_drawn_minus(image: Image, figure: Box, em: float) -> bool:
+    """Whether a short bar, and nothing else, stands just before a figure's box at the middle of its height."""
+    x0, y0, _, y1 = map(round, figure)
+    before = image[max(y0, 0) : max(y1, 0), max(round(x0 - (MINUS_WIDTHS[1] + MINUS_GAP) * em), 0) : max(x0, 0)]
+    if not before.size or np.ptp(before[:, -round(MINUS_GAP * em) - 1 :]) <= FAINTEST_EDGE:
+        return False
+    ink = np.abs(before.astype(np.int16) - before[0]) > FAINTEST_EDGE  # an upright rule is the same all the way down
+    x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
+    is_bar = MINUS_WIDTHS[0] * em < width < MINUS_WIDTHS[1] * em and height <= max(THICKEST_MINUS * em, 2)
+    return bool(is_bar and x > 0 and len(before) / 4 < y + height / 2 < 3 * len(before) / 4)
 
 
 def _is_crossing(image: Image, x: int, y: int, width: int, height: int, em: float) -> bool:
