@@ -78,7 +78,7 @@ def measure(name: str, plan: Plan) -> list[dict[str, object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--tables", type=int, default=50, help="the usual size of a data set")
+    parser.add_argument("--tables", type=int, default=20, help="the usual size of a data set")
     parser.add_argument("--rows", type=int, default=ROWS, help="the usual size of a table to write")
     parser.add_argument("--pages", type=int, default=20, help="the usual number of pages, inputs or results")
     parser.add_argument("--pdfs", type=Path, help="a folder of PDFs with tables; without it, the PDF job is left out")
