@@ -1,6 +1,6 @@
 # Teach the shipped model a style of your own, from a folder of corrected results.
 #   python train.py --config configs/finetune.yaml --set "data.train=[synthetic: 2, my/tables]"
-# Under 5 minutes on two CPU cores. docs/training.md has the whole loop and its scores.
+# Under 5 minutes on two CPU cores. docs/training.md has the whole loop.
 run_dir: runs/finetune
 init_from: shipped
 

@@ -21,7 +21,7 @@ _WORDS_AT_ONCE = 256
 def cached_words(image: Image, find_words: FindWords | None) -> list[Word] | None:
     """None if the image is not in the cache and there is nothing to read it with."""
     digest = hashlib.sha256(np.ascontiguousarray(image).data).hexdigest()
-    path = cache_path("words-v1", f"{digest[:32]}-{image.shape[1]}x{image.shape[0]}.json")
+    path = cache_path("words-v2", f"{digest[:32]}-{image.shape[1]}x{image.shape[0]}.json")
     try:
         entries = json.loads(path.read_bytes())
         return [Word(text, (x0, y0, x1, y1), None, confidence) for text, x0, y0, x1, y1, confidence in entries]

@@ -72,6 +72,8 @@ def test_a_figure_becomes_a_number_that_keeps_its_look(text, mark, value, look):
         "--5",
         "50¢",
         "PEN12",
+        "TOP 10",
+        "PHP 7",
     ]
     + ["$5%", "12 kg", "100 CR", "#5", "No. 5", "1/2", "12:30", "½"],
 )

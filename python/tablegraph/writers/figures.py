@@ -18,6 +18,7 @@ _LOCALES = {".": ("en_US", "en_IN"), ",": ("de_DE",)}  # between them they have 
 _MINUS = "-−–‐‑－"
 _SIGNS = f"{_MINUS}+()"
 _CURRENCY_WORDS = {"euro", "euros", "kr", "kr.", "zł", "kč", "lei", "fr.", "rs", "rs.", "rp", "руб.", "円", "元"}
+_CODES_THAT_ARE_WORDS = {"ALL", "AMD", "BOB", "CUP", "GEL", "MAD", "MOP", "PEN", "PHP", "SOS", "TOP", "TRY"}
 _PARTS = re.compile(
     rf"""(?P<before> [^0-9]*? )
     (?P<digits> (?: (?<! \w ) \. )? [0-9] (?: [0-9.,'’\ ]* [0-9] )? )
@@ -87,8 +88,9 @@ def read_figure(text: str) -> Figure | None:
     is_known_unit = not unit or unit == "%" or _is_currency(unit)
     if not signs or len(units) > 1 or not is_known_unit or sum(map(str.isdigit, digits)) > EXACT_DIGITS:
         return None
-    # PEN12 is the name of an article.
-    if unit.isalpha() and unit.isascii() and text == unit + digits and digits.isdigit():
+    # PEN12 is the name of an article, and TOP 10 that of a list.
+    is_attached = unit.isalpha() and unit.isascii() and text == unit + digits
+    if digits.isdigit() and (is_attached or unit in _CODES_THAT_ARE_WORDS):
         return None
 
     readings = {}
