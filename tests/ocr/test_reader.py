@@ -102,17 +102,15 @@ def test_signs_and_lone_marks_get_words():
     assert sheet.read() == [*rows[:3], ["Tested", "✓", "="]]
 
 
-@pytest.mark.xfail(strict=True, reason="the small recogniser is not trained long enough on these")
-@pytest.mark.parametrize(
-    ("rows", "style"),
-    [
-        ([["– Design", "•", "x"], ["Error 2", "4.1 ±0.3", ":"], ["Phase 3", "III", ".."]], {}),
-        ([["Trần Văn", "₹1,250"], ["Gdańsk", "₺75"]], {"size": 26, "font": "wide", "ruled": True}),
-    ],
-    ids=["a lone small x", "stacked accents"],
-)
-def test_rare_characters(rows, style):
-    assert Sheet(rows, **style).read() == rows
+def test_a_lone_small_x():
+    rows = [["– Design", "•", "x"], ["Error 2", "4.1 ±0.3", ":"], ["Phase 3", "III", ".."]]
+    assert Sheet(rows).read() == rows
+
+
+@pytest.mark.xfail(strict=True, reason="the small recogniser confuses accents that are stacked")
+def test_stacked_accents():
+    rows = [["Trần Văn", "₹1,250"], ["Gdańsk", "₺75"]]
+    assert Sheet(rows, size=26, font="wide", ruled=True).read() == rows
 
 
 def test_a_detached_dollar_sign_is_no_letter_and_a_size_is_no_dollar_sign():
