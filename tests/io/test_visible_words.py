@@ -297,8 +297,9 @@ def test_a_mark_that_nothing_reads_is_never_silently_missing(ocr):
         (b"160 546.2 34.5 0.8 re f\n", "2,310"),
         (b"193 540 0.6 20 re f\n", "2,310"),
         (b"189 544 5 5 re f\n", "2,310"),
+        (b"189 545 1 1 re f 193 545 1 1 re f\n", "2,310"),
     ],
-    ids=["a bar", "a bar beside a rule", "a long line", "a rule", "a square"],
+    ids=["a bar", "a bar beside a rule", "a long line", "a rule", "a square", "dots"],
 )
 def test_a_minus_that_is_drawn_is_kept_and_doubted(drawn, figure):
     words = seen(pdf(table(100, 200) + drawn), Says(), AREA)

@@ -4,7 +4,7 @@ import pytest
 from tablegraph.structure import StructureModel
 from tablegraph.structure.decoder import Layout, decode
 from tablegraph.structure.frame import find_frame
-from tablegraph.structure.grid import Grid, build_table
+from tablegraph.structure.grid import Grid, build_table, settle
 from tablegraph.structure.heads import join_head_lines
 from tablegraph.structure.relations import overlapping, word_spans
 from tablegraph.structure.windows import lay_out
@@ -157,3 +157,9 @@ def test_no_box_crashes_extraction(model, seed):
     edges = [np.nan, np.inf, -np.inf, -7, 0, 1, 1, 12, 25, 890, 1e30]
     words = [Word(str(index), tuple(random.choice(edges, 4))) for index in range(random.choice([1, 2, 9, 40]))]
     assert_valid(model.predict(image, words), words)
+
+
+def test_a_column_that_only_spanning_cells_share_is_dropped():
+    """Wide figures that reach further left than the others of their column do not make a column of their own."""
+    spans = np.array([[[0, 0], [0, 0]], [[0, 0], [1, 2]], [[1, 1], [0, 0]], [[1, 1], [2, 2]]])
+    assert settle(Layout(spans, *np.zeros((3, 4), np.float32))).spans[:, 1].tolist() == [[0, 0], [1, 1]] * 2

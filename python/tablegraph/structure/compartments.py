@@ -29,7 +29,7 @@ class Compartments:
     """Where a table has no frame, its compartments end where its rules do."""
 
     extents: Floats  # [compartment, axis, 2]: top and bottom, then left and right, in units
-    is_walled: Flags  # [compartment, axis]: whether rules, or the edges of fills, stand at both ends
+    walls: Integers  # [compartment, axis]: at how many of its two ends a rule, or the edge of a fill, stands
     ruled_sides: Integers  # [compartment]: how many of its four have a true rule
     is_clear: Flags  # [compartment]: whether it holds nothing but words
     of_word: Integers  # [word]; -1 outside all of them
@@ -69,9 +69,7 @@ def find_compartments(image: Image, frame: Frame, drawing: Drawing | None = None
     extents = (boxes / PIXELS_PER_UNIT - np.tile(offset, 2))[:, [[1, 3], [0, 2]]].astype(np.float32)
     is_wall, is_rule = _walls(rules, canvas, boxes)
     is_clear = _are_clear(canvas, word_mask, boxes)
-    return Compartments(
-        extents, np.asarray(is_wall.all(axis=2)), is_rule.sum(axis=(1, 2)), is_clear, numbers[labels[y, x]]
-    )
+    return Compartments(extents, is_wall.sum(axis=2), is_rule.sum(axis=(1, 2)), is_clear, numbers[labels[y, x]])
 
 
 def _without_stems(vertical: Image, word_mask: Image) -> Image:

@@ -49,10 +49,15 @@ def distinct_spans(spans: Integers) -> tuple[Integers, Integers]:
 
 
 def settle(layout: Layout) -> Layout:
-    """Part colliding cells, and drop the lines in which no cell starts."""
+    """Part colliding cells, and drop the lines in which no cell starts, and columns that only spanning cells share."""
     layout = part_collisions(layout)
     for axis in (0, 1):
         layout.spans[:, axis] = renumbered(layout.spans[:, axis], np.unique(layout.spans[:, axis, 0]))
+    rows, (first, last) = layout.spans[:, 0], layout.spans[:, 1].T
+    for column in np.flatnonzero(np.bincount(first, first == last)[:-1] == 0)[::-1]:
+        before, after = rows[last == column], rows[first == column + 1]
+        if not ((before[:, None, 0] <= after[:, 1]) & (after[:, 0] <= before[:, None, 1])).any():  # none would collide
+            layout.spans[:, 1] -= layout.spans[:, 1] > column
     return layout
 
 

@@ -127,7 +127,7 @@ def _blank_bands(lines: _Lines, compartments: Compartments, axis: int) -> Floats
         return extents[:0]
     sizes = extents[:, 1] - extents[:, 0]
     smallest = np.clip(_SPACER_SHARE * np.diff(lines.bands).min(), _SMALLEST_BLANK[axis], _LARGEST_SPACER)
-    is_candidate = compartments.is_walled[:, axis] & (compartments.ruled_sides >= _BLANK_SIDES) & (sizes >= smallest)
+    is_candidate = (compartments.walls[:, axis] == 2) & (compartments.ruled_sides >= _BLANK_SIDES) & (sizes >= smallest)
     is_candidate[compartments.of_word[compartments.of_word >= 0]] = False
     taken = np.where(is_ruled[:, None], lines.bands, lines.positions[:, None])
     is_candidate &= ~_overlap_any(extents, taken)
@@ -183,7 +183,7 @@ def _fill_compartments(lines: _Lines, extents: Floats, compartments: Compartment
     """
     home, ends = compartments.of_word, compartments.extents[:, axis]
     first, stop = np.searchsorted(lines.positions, ends).T
-    is_candidate = is_alone & compartments.is_walled[home, axis]
+    is_candidate = is_alone & (compartments.walls[home, axis] > 0)  # a table may have no frame
     for compartment in np.unique(home[is_candidate & (stop - first > 1)[home]]):
         words, bands = home == compartment, lines.bands[first[compartment] : stop[compartment]]
         is_parted = _are_parted(bands[np.diff(bands)[:, 0] < np.diff(ends[compartment]) - _TOLERANCE])

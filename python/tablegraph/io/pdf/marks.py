@@ -49,8 +49,10 @@ def has_drawn_minus(image: Image, figure: Box, em: float) -> bool:
         return False
     ink = np.abs(before.astype(np.int16) - before[0]) > FAINTEST_EDGE  # an upright rule is the same all the way down
     x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
-    is_bar = MINUS_WIDTHS[0] * em < width < MINUS_WIDTHS[1] * em and height <= max(THICKEST_MINUS * em, 2)
-    return bool(is_bar and x > 0 and len(before) / 4 < y + height / 2 < 3 * len(before) / 4)
+    is_bar = max(MINUS_WIDTHS[0] * em, 2 * height) < width < MINUS_WIDTHS[1] * em
+    is_bar &= height <= max(THICKEST_MINUS * em, 2) and bool(ink[:, x : x + width].any(axis=0).all())  # and no dots
+    is_close = x > 0 and before.shape[1] - (x + width) <= MINUS_GAP * em
+    return is_bar and is_close and len(before) / 4 < y + height / 2 < 3 * len(before) / 4
 
 
 def _is_crossing(image: Image, x: int, y: int, width: int, height: int, em: float) -> bool:
