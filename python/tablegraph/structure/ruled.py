@@ -108,7 +108,7 @@ def _survey(layout: Layout, boxes: Floats, compartments: Compartments, axis: int
 def _without_needless_borders(layout: Layout, lines: _Lines, axis: int) -> Layout:
     """Where rules part most lines, two between the same rules are one unless some cells stand side by side in them."""
     is_parted = _are_parted(lines.bands)
-    if is_parted.sum() < _MOSTLY_RULED * len(is_parted):
+    if is_parted.sum() < max(_MOSTLY_RULED * (len(is_parted) - 1), 1):  # less the border in question
         return layout
     spans = layout.spans.copy()
     for line in np.flatnonzero(~is_parted)[::-1]:
