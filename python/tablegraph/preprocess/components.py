@@ -20,7 +20,7 @@ FIRST_LOOK_PIXELS = 2_400_000  # a page at 150 dpi
 TYPESET_SCALE = 0.8  # a page rendered from type is sharp enough at 120 dpi; at 100, thin dark headers are lost
 WORKING_UNITS = (5, 15)  # letters outside this range of heights get a second look, at another scale
 MOST_SPECKS = 2000
-AMPLE_INK = 15_000  # pixels
+AMPLE_INK, AMPLE_LETTERS = 15_000, 60  # with so many pixels of ink, a quarter of the page may hold enough letters
 
 # Lengths are in units: heights of a typical letter.
 SHORTEST_RULE = (6.0, 2.8)  # across, down
@@ -153,11 +153,13 @@ def _outlines(mask: NDArray) -> Boxes:
 
 def _letter_height(ink: Image, is_shrunk: bool = False) -> float:
     """The median height of blobs, in which specks count for little and frames for nothing."""
-    if not is_shrunk and cv2.countNonZero(ink) > AMPLE_INK:
-        ink = np.hstack([ink[:, start : start + 40] for start in range(0, ink.shape[1], 160)])  # enough letters
-    blobs = Blobs(ink[inked_rows(ink)]).boxes.astype(np.float64)
-    shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
-    sizes = np.sort(heights(blobs)[shaped])
+    is_ample = not is_shrunk and cv2.countNonZero(ink) > AMPLE_INK
+    strips = [np.hstack([ink[:, x : x + 40] for x in range(0, ink.shape[1], 160)])] if is_ample else []
+    for sample in (*strips, ink):
+        blobs = Blobs(sample[inked_rows(sample)]).boxes.astype(np.float64)
+        shaped = (heights(blobs) >= 4) & (widths(blobs) < 5 * heights(blobs)) & (heights(blobs) < 5 * widths(blobs))
+        if len(sizes := np.sort(heights(blobs)[shaped])) >= AMPLE_LETTERS:
+            break
     if is_shrunk and len(blobs) > max(MOST_SPECKS, 50 * len(sizes)):
         return float(np.median(heights(blobs)))  # the small print of a huge image has shrunk to specks
     if not len(sizes):
