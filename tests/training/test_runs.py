@@ -100,11 +100,26 @@ def test_a_killed_loader_is_one_message_and_loses_no_step(tmp_path):
     assert np.isfinite(last_weights(tmp_path)).all()
 
 
+# One operation asks for 2 GB in a large batch. Under a limit that the network itself nearly fills, chance decides which
+# operation meets it, and TensorFlow crashes in some.
+GREEDY_LOSS = """
+import tensorflow as tf
+from tablegraph.training.objective import FlatNetwork
+
+def greedy_loss(network, weights, batch, loss=FlatNetwork.loss):
+    total, statistics = loss(network, weights, batch)
+    count = tf.where(tf.shape(batch["mask"])[0] > 4, 2**29, 1)
+    return total, statistics + 1e-30 * tf.reduce_max(tf.random.uniform([count]))
+
+FlatNetwork.loss = greedy_loss
+"""
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only oneDNN's allocator on x86 takes a limit")
 def test_a_run_goes_on_when_tensorflows_allocator_runs_out(tmp_path):
-    settings = ("training.max_steps=1", "training.batch_words=3000")
-    limit = {"TF_ENABLE_ONEDNN_OPTS": "1", "TF_MKL_ALLOC_MAX_BYTES": "60000000"}
-    assert "Halving the batch" in finish(start(tmp_path, *settings, **limit))
+    settings = ("training.max_steps=1", "training.batch_words=400")
+    limit = {"TF_ENABLE_ONEDNN_OPTS": "1", "TF_MKL_ALLOC_MAX_BYTES": str(2**30)}
+    assert "Halving the batch" in finish(start(tmp_path, *settings, prelude=GREEDY_LOSS, **limit))
     assert (tmp_path / "model.onnx").exists()
 
 
