@@ -10,6 +10,7 @@ from tablegraph.ocr.ink import Ink
 from tablegraph_data.geometry import Flags
 
 LARGE_LETTER = 1.35  # units; higher than a line of ordinary type
+LOWEST_FILL = 1.3  # units
 X_HEIGHT = 0.65  # of an l
 
 
@@ -32,8 +33,10 @@ def find_rules(ink: Ink) -> tuple[Flags, Flags]:
     if ink.fill_edges.any():
         # Kept apart, as a dash beside a horizontal rule passes for a piece of it.
         level_edges = morph(ink.fill_edges, cv2.MORPH_OPEN, 2 * unit, 1).view(bool)
-        horizontal |= level_edges
-        vertical |= ink.fill_edges & ~level_edges
+        # What letters leave of a level edge is short both ways, and must not part them as an upright one would.
+        upright_edges = morph(ink.fill_edges, cv2.MORPH_OPEN, 1, LOWEST_FILL * unit).view(bool) & ~level_edges
+        horizontal |= ink.fill_edges & ~upright_edges
+        vertical |= upright_edges
     return horizontal, vertical
 
 
